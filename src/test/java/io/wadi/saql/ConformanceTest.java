@@ -86,7 +86,7 @@ class ConformanceTest {
     }
   }
 
-  private static Driver run(JsonNode example, boolean restoring) {
+  static Driver run(JsonNode example, boolean restoring) {
     Set<String> references = new HashSet<>();
     example.path("reference").forEach(alias -> references.add(alias.asText()));
     Set<String> streams = new TreeSet<>();
@@ -126,7 +126,7 @@ class ConformanceTest {
         TimePolicy.Action.valueOf(given.get("--order-policy")));
   }
 
-  private static List<Struct> rows(JsonNode lines) {
+  static List<Struct> rows(JsonNode lines) {
     return lines
         .asText()
         .lines()
@@ -136,7 +136,7 @@ class ConformanceTest {
   }
 
   /** Floats are cut to nine digits, and the order of fields does not count. */
-  private static Object comparable(Object value) {
+  static Object comparable(Object value) {
     if (value instanceof Struct record) {
       Map<String, Object> fields = new TreeMap<>();
       record.shape().names().forEach(name -> fields.put(name, comparable(record.get(name))));

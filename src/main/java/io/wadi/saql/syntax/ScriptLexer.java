@@ -3,7 +3,7 @@ package io.wadi.saql.syntax;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 
-/** Passes over nested comments, which as a recursive lexer rule would take exponential time. */
+/** Leaves out block comments; the start of one that is never closed stays, to be refused. */
 final class ScriptLexer extends SaqlLexer {
   ScriptLexer(String text) {
     super(CharStreams.fromString(text));
@@ -12,22 +12,9 @@ final class ScriptLexer extends SaqlLexer {
   @Override
   public Token nextToken() {
     Token token = super.nextToken();
-    while (token.getType() == COMMENT_START && skipComment()) {
+    while (token.getType() == COMMENT_START && NestedComments.skip(_input)) {
       token = super.nextToken();
     }
     return token;
-  }
-
-  private boolean skipComment() {
-    int depth = 1;
-    while (depth > 0 && _input.LA(1) != EOF) {
-      boolean opens = _input.LA(1) == '/' && _input.LA(2) == '*';
-      if (opens || (_input.LA(1) == '*' && _input.LA(2) == '/')) {
-        depth += opens ? 1 : -1;
-        _input.consume();
-      }
-      _input.consume();
-    }
-    return depth == 0;
   }
 }
