@@ -3,6 +3,7 @@ package io.wadi.lake.curate;
 import io.wadi.lake.curate.scan.Field;
 import io.wadi.lake.curate.scan.Kind;
 import io.wadi.lake.delta.Schema;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,7 +21,7 @@ record RawColumn(String path, String name, String type, List<Kind> kinds) {
   static String typeOf(Kind kind) {
     return switch (kind) {
       case INTEGER, LARGE_INTEGER -> WHOLE;
-      case FRACTION -> DOUBLE;
+      case FRACTION, ROUNDED -> DOUBLE;
       case BOOLEAN -> "BOOLEAN";
       case TEXT, TIME_AS_WRITTEN, JSON -> TEXT;
       case TIME -> "TIMESTAMP";
@@ -41,9 +42,13 @@ record RawColumn(String path, String name, String type, List<Kind> kinds) {
         path, name, wider, Stream.concat(kinds.stream(), Stream.of(kind)).toList());
   }
 
-  /** Its value in a staged row. */
+  /** Its value in a staged row. Text comes first, since a number may also be there as written. */
   String sql(Field field) {
-    List<Kind> staged = kinds.stream().filter(kind -> field.count(kind) > 0).toList();
+    List<Kind> staged =
+        kinds.stream()
+            .filter(kind -> field.count(kind) > 0)
+            .sorted(Comparator.comparing(kind -> kind != Kind.TEXT))
+            .toList();
     return staged.isEmpty()
         ? nothing()
         : "coalesce(" + Schema.list(staged, kind -> sql(field, kind)) + ")";

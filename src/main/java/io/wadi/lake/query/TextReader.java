@@ -14,6 +14,11 @@ import java.util.stream.IntStream;
 /** Reads CSV, and what Synapse reads as CSV of one column: JSON lines and whole documents. */
 record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
   private static final int LONGEST_LINE = 16_000_000;
+
+  /** Over 15 digits before the point, or over the 17 in all with which a double is written. */
+  private static final String FINER_THAN_FLOAT =
+      "^[-+ 0]*[1-9]\\d{15}|[1-9](\\.?\\d){16,}\\.?[1-9]";
+
   private static final String AS_TEXT = "all_varchar = true";
 
   @Override
@@ -69,9 +74,26 @@ record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
     return new Rows(
         from,
         fields.stream()
-            .map(field -> field.type().read("data." + Quote.name(find(field, columns)), Type.TEXT))
+            .map(field -> value(field, "data." + Quote.name(find(field, columns)), areInferred))
             .toList(),
         FILE_NUMBER);
+  }
+
+  /** Only a column that was declared a float may lose digits. */
+  private static String value(Rowset.Field field, String text, boolean isInferred) {
+    if (!isInferred || field.type().kind() != Type.Kind.FLOAT) {
+      return field.type().read(text, Type.TEXT);
+    }
+    String refusal =
+        " has more digits than a float holds; declare "
+            + field.name()
+            + " in WITH as decimal, varchar or float";
+    return "CASE WHEN strlen(%s) > 15 AND regexp_matches(%1$s, %s) THEN error(%1$s || %s) ELSE %s END"
+        .formatted(
+            text,
+            Quote.text(FINER_THAN_FLOAT),
+            Quote.text(refusal),
+            field.type().read(text, Type.TEXT));
   }
 
   private static String find(Rowset.Field field, List<String> columns) {

@@ -41,7 +41,7 @@ record Conversion(Type to, @Nullable Integer style, boolean isAttempt) {
       return value;
     }
     if (from.kind() == Kind.NESTED) {
-      return apply(new Value("json_extract_string(to_json(" + value.sql() + "), '$')", Type.TEXT));
+      return apply(new Value(JsonFunctions.extract(value.as(Type.TEXT), JsonPath.ROOT), Type.TEXT));
     }
     if (to.kind() == Kind.DATETIMEOFFSET) {
       return new Value(time(value), to)

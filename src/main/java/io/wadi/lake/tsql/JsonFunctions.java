@@ -20,15 +20,7 @@ final class JsonFunctions {
 
   static void addTo(Functions all) {
     all.add("JSON_VALUE", 2, 2, JsonFunctions::value);
-    all.add(
-        "JSON_QUERY",
-        1,
-        2,
-        call ->
-            call.asText(
-                nested(
-                    call.text(0),
-                    call.count() > 1 ? JsonPath.parse(call.literal(1)) : JsonPath.ROOT)));
+    all.add("JSON_QUERY", 1, 2, JsonFunctions::query);
     all.add(
         "JSON_PATH_EXISTS",
         2,
@@ -42,6 +34,17 @@ final class JsonFunctions {
         1,
         call ->
             Call.asInt(fill("json_valid(#0) AND regexp_matches(#0, '^\\s*[\\[{]')", call.text(0))));
+  }
+
+  private static Value query(Call call) {
+    JsonPath path = call.count() > 1 ? JsonPath.parse(call.literal(1)) : JsonPath.ROOT;
+    return call.asText(JsonNumbers.restore(nested(JsonNumbers.protect(call.text(0)), path)));
+  }
+
+  /** Whatever is at the path, as text. */
+  static String extract(String json, JsonPath path) {
+    return JsonNumbers.restore(
+        fill("json_extract_string(#0, #1)", JsonNumbers.protect(json), path.sql()));
   }
 
   private static Value value(Call call) {
@@ -120,11 +123,16 @@ final class JsonFunctions {
   /** A row for each member of an object or array. */
   static Relation members(String json, JsonPath path) {
     String sql =
-        "SELECT j.key, json_extract_string(j.value, '$'), CAST(CASE j.type WHEN 'NULL' THEN 0"
-            + " WHEN 'VARCHAR' THEN 1 WHEN 'BOOLEAN' THEN 3 WHEN 'ARRAY' THEN 4 WHEN 'OBJECT' THEN 5"
-            + " ELSE 2 END AS INTEGER) FROM json_each(#0) AS j";
+        "SELECT j.key, #0, CAST(CASE j.type WHEN 'NULL' THEN 0 WHEN 'VARCHAR' THEN if(#1, 2, 1)"
+            + " WHEN 'BOOLEAN' THEN 3 WHEN 'ARRAY' THEN 4 WHEN 'OBJECT' THEN 5 ELSE 2 END AS INTEGER)"
+            + " FROM json_each(#2) AS j";
+    String value = "json_extract_string(j.value, '$')";
     return new Relation(
-        fill(sql, nested(json, path)),
+        fill(
+            sql,
+            JsonNumbers.restore(value),
+            JsonNumbers.isMarked(value),
+            nested(JsonNumbers.protect(json), path)),
         List.of(
             new Column("key", Type.TEXT.collated(Collation.EXACT)),
             new Column("value", Type.TEXT),
@@ -133,15 +141,10 @@ final class JsonFunctions {
 
   /** A row for each element of an array, or one for an object. */
   static Relation records(String json, JsonPath path, List<Field> fields) {
-    // Quoting is slow, and would show in a column of JSON.
-    boolean quotesNumbers =
-        fields.stream().noneMatch(Field::isJson)
-            && fields.stream()
-                .anyMatch(field -> JsonNumbers.isFinerThanDouble(field.column().type()));
     String elements =
         fill(
             "CASE left(#0, 1) WHEN '[' THEN json_extract(#0, '$[*]') WHEN '{' THEN [CAST(#0 AS JSON)] END",
-            nested(quotesNumbers ? JsonNumbers.quoted(json) : json, path));
+            nested(JsonNumbers.protect(json), path));
     String columns = fields.stream().map(JsonFunctions::read).collect(joining(", "));
     return new Relation(
         "SELECT " + columns + " FROM (SELECT unnest(" + elements + ") AS element) AS j",
@@ -152,7 +155,7 @@ final class JsonFunctions {
     String text =
         field.isJson() ? nested("j.element", field.path()) : scalar("j.element", field.path());
     return new Conversion(field.column().type(), null, false)
-        .apply(new Value(text, Type.TEXT))
+        .apply(new Value(JsonNumbers.restore(text), Type.TEXT))
         .sql();
   }
 }

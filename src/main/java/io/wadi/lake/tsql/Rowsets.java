@@ -90,7 +90,7 @@ final class Rowsets {
       JsonPath within = within(declared.get(i));
       names.set(i, column.name());
       if (!within.steps().isEmpty()) {
-        String found = "json_extract_string(" + values.get(i).sql() + ", " + within.sql() + ")";
+        String found = JsonFunctions.extract(values.get(i).sql(), within);
         values.set(i, Conversion.implicit(new Value(found, Type.TEXT), column.type()));
       }
     }

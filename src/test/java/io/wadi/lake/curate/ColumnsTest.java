@@ -2,13 +2,18 @@ package io.wadi.lake.curate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.wadi.lake.curate.scan.Fields;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +75,68 @@ class ColumnsTest {
     assertThat(lake.column("at_h")).contains(1L);
     assertThat(lake.column("new")).containsExactly(null, "true", null, null, "1");
     assertThat(lake.differences()).isEmpty();
+  }
+
+  @Test
+  void digitsThatADoubleWouldChangeAreKeptAsWritten() {
+    List<String> kept =
+        List.of(
+            "0.30000000000000004",
+            "-21.100000000000001",
+            "23.45000076293945312500",
+            "1.10000000000000000000",
+            "1.2345678901234568E-5",
+            "1e23",
+            "0e99999999999");
+    List<String> changed =
+        List.of(
+            "9007199254740993.0",
+            "9.007199254740993e15",
+            "12345678901234567.89",
+            "1.00000000000000000001",
+            "1e-999");
+    lake.write("a.json", kept.stream().map("{'n':%s,'s':'x'}"::formatted).toArray(String[]::new));
+    lake.curate();
+    lake.write("b.json", changed.stream().map("{'n':%s}"::formatted).toArray(String[]::new));
+    lake.write("c.json", "{'n':123456789012345.68,'s':123456789012345.68}");
+    lake.curate();
+
+    assertThat(lake.column("n"))
+        .startsWith(kept.stream().map(Double::valueOf).toArray())
+        .endsWith(null, null, null, null, null, 123456789012345.68);
+    assertThat(lake.column("n_string").subList(0, kept.size())).containsOnlyNulls();
+    assertThat(lake.column("n_string")).containsSequence(changed).endsWith("123456789012345.68");
+    assertThat(lake.column("s")).endsWith("123456789012345.68");
+    assertThat(lake.differences()).isEmpty();
+  }
+
+  @Test
+  void everyLongFractionCanBeReadBackToItsLastDigit() {
+    Random random = new Random(7);
+    List<BigDecimal> numbers =
+        Stream.generate(
+                () ->
+                    BigDecimal.valueOf(
+                        random.nextLong() >> random.nextInt(20), 1 + random.nextInt(20)))
+            .limit(3000)
+            .toList();
+    lake.write("a.json", "{'n':0.5}");
+    lake.curate();
+    lake.write("b.json", numbers.stream().map("{'n':%s}"::formatted).toArray(String[]::new));
+    lake.curate();
+
+    List<Map<String, Object>> rows = lake.rows();
+    for (int i = 0; i < numbers.size(); i++) {
+      Map<String, Object> row = rows.get(i + 1);
+      BigDecimal halfADigit =
+          numbers.get(i).stripTrailingZeros().ulp().divide(BigDecimal.valueOf(2));
+      if (row.get("n_string") != null) {
+        assertThat(row).containsEntry("n_string", numbers.get(i).toString());
+      } else {
+        assertThat(new BigDecimal((Double) row.get("n")))
+            .isCloseTo(numbers.get(i), within(halfADigit));
+      }
+    }
   }
 
   @Test

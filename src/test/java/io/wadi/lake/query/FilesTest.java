@@ -113,6 +113,25 @@ class FilesTest {
   }
 
   @Test
+  void onlyADeclaredFloatLosesDigits() throws IOException, SQLException {
+    lake.write("a.csv", "0.30000000000000004,89014103211118510720,1.00000000000000000001\n");
+    String csv = " FROM OPENROWSET(BULK 'a.csv', FORMAT = 'CSV') %s r";
+    assertThat(lake.tsql("SELECT C1" + csv.formatted(""))).isEqualTo("0.30000000000000004");
+    for (String column : List.of("C2", "C3")) {
+      assertThatThrownBy(() -> lake.tsql("SELECT " + column + csv.formatted("")))
+          .hasMessageContaining("more digits than a float holds; declare " + column);
+    }
+    assertThat(lake.tsql("SELECT *" + csv.formatted("WITH (id decimal(20) 2, f float 3)")))
+        .isEqualTo("89014103211118510720,1.0");
+
+    lake.writeParquet("a.parquet", "SELECT {total: 12345678901234567.89} AS bill");
+    assertThat(
+            lake.tsql(
+                "SELECT * FROM OPENROWSET(BULK 'a.parquet', FORMAT = 'PARQUET') WITH (total decimal(19, 2) '$.bill.total', bill varchar(max)) r"))
+        .isEqualTo("12345678901234567.89,{\"total\":12345678901234567.89}");
+  }
+
+  @Test
   void aBrokenCsvFileIsNamed() {
     lake.write("c/1.csv", "1;a\n");
     lake.write("c/2.csv", "2;\"never closed\n3;c\n");

@@ -10,9 +10,6 @@ import java.nio.charset.StandardCharsets;
  * {@link Bytes#SLACK}, which spares every loop a test for the end.
  */
 final class Cursor {
-  private static final double[] POWERS_OF_TEN = {
-    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
-  };
 
   /** The last string that was read. */
   final Text text = new Text();
@@ -102,7 +99,7 @@ final class Cursor {
     }
   }
 
-  /** Reads a number into {@link #number}, unless it is so large or small that it must stay text. */
+  /** Reads a number into {@link #number}, unless no numeric type holds it and it must stay text. */
   Kind readNumber() {
     int from = at;
     boolean negative = bytes[at] == '-';
@@ -118,15 +115,15 @@ final class Cursor {
       at++;
       decimals = digits();
     }
-    if (digits + decimals >= POWERS_OF_TEN.length || (bytes[at] | 0x20) == 'e') {
-      return unusualNumber(from, decimals == 0);
+    if (digits + decimals > Doubles.SAFE_DIGITS || (bytes[at] | 0x20) == 'e') {
+      return unusualNumber(from, digits + decimals, decimals);
     }
     if (decimals == 0) {
       number = negative ? -number : number;
       return Kind.INTEGER;
     }
     // Both operands are exact, so the quotient is the nearest double.
-    double value = number / POWERS_OF_TEN[decimals];
+    double value = number / Doubles.POWERS_OF_TEN[decimals];
     number = Double.doubleToRawLongBits(negative ? -value : value);
     return Kind.FRACTION;
   }
@@ -147,26 +144,30 @@ final class Cursor {
     return count;
   }
 
-  private Kind unusualNumber(int from, boolean noDecimals) {
-    boolean zero = number == 0;
+  private Kind unusualNumber(int from, int digits, int decimals) {
+    long unscaled = number;
     boolean hasExponent = (bytes[at] | 0x20) == 'e';
     if (hasExponent) {
       at += bytes[at + 1] == '+' || bytes[at + 1] == '-' ? 2 : 1;
       digits();
     }
     String written = new String(bytes, from, at - from, StandardCharsets.ISO_8859_1);
-    if (noDecimals && !hasExponent) {
+    if (decimals == 0 && !hasExponent) {
       boolean negative = bytes[from] == '-';
       if (!NumberInput.inLongRange(written.substring(negative ? 1 : 0), negative)) {
         return Kind.TEXT;
       }
       number = Long.parseLong(written);
-      boolean exact = number >= -Kind.EXACT_IN_DOUBLE && number <= Kind.EXACT_IN_DOUBLE;
+      boolean exact = number >= -Doubles.LARGEST_EXACT && number <= Doubles.LARGEST_EXACT;
       return exact ? Kind.INTEGER : Kind.LARGE_INTEGER;
     }
     double value = NumberInput.parseDouble(written, true);
     number = Double.doubleToRawLongBits(value);
-    return Double.isInfinite(value) || (value == 0 && !zero) ? Kind.TEXT : Kind.FRACTION;
+    boolean isPlainlyKept =
+        hasExponent
+            ? digits <= Doubles.SAFE_DIGITS && Doubles.isNormal(value)
+            : digits <= Doubles.LONG_DIGITS && Doubles.roundsTo(value, decimals, unscaled);
+    return isPlainlyKept ? Kind.FRACTION : Doubles.kindOf(written, value);
   }
 
   /** Checks and passes a value, and returns where it began. */

@@ -53,16 +53,10 @@ final class Flattener {
       return;
     }
     byte first = json.peek();
-    int from = json.at;
     if (first == '"') {
       string(json, node);
     } else if (first <= '9') {
-      Kind kind = json.readNumber();
-      if (kind == Kind.TEXT) {
-        node.column(kind).addText(json.bytes, from, json.at);
-      } else {
-        node.column(kind).addLong(json.number);
-      }
+      number(json, node);
     } else if (first == '{' || first == '[') {
       container(json, node, depth);
     } else {
@@ -70,6 +64,17 @@ final class Flattener {
       if (first != 'n') {
         node.column(Kind.BOOLEAN).addInt(first == 't' ? 1 : 0);
       }
+    }
+  }
+
+  private static void number(Cursor json, Node node) {
+    int from = json.at;
+    Kind kind = json.readNumber();
+    if (kind != Kind.TEXT) {
+      node.column(kind == Kind.ROUNDED ? Kind.FRACTION : kind).addLong(json.number);
+    }
+    if (kind == Kind.TEXT || kind == Kind.ROUNDED) {
+      node.column(Kind.TEXT).addText(json.bytes, from, json.at);
     }
   }
 

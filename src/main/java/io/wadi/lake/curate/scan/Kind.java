@@ -7,6 +7,11 @@ public enum Kind {
   /** Any other whole number of 64 bits. */
   LARGE_INTEGER,
   FRACTION,
+  /**
+   * A fraction whose last digit a double would change, though it may be some program's spelling of
+   * that double. It is staged as a {@link #FRACTION}, to leave no gap, and also as {@link #TEXT}.
+   */
+  ROUNDED,
   BOOLEAN,
   /** A string, an array as JSON, or a number that no numeric type can hold. */
   TEXT,
@@ -17,8 +22,5 @@ public enum Kind {
   /** The whole of an object, whose members are also fields. Staged only when a query names it. */
   JSON,
   /** Days since 1970. No JSON value has this kind. */
-  DATE;
-
-  /** A double holds every whole number up to this one. */
-  static final long EXACT_IN_DOUBLE = 1L << 53;
+  DATE
 }
