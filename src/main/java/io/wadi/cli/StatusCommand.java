@@ -72,9 +72,9 @@ final class StatusCommand extends WadiCommand {
   private void showDatabase(CommitEndpoint endpoint) {
     endpoint.setCamelContext(new DefaultCamelContext());
     try (Database database = endpoint.openDatabase()) {
-      List<String> names = database.jobs().names();
+      List<String> names = database.jobNames();
       for (String name : names) {
-        section(name, () -> database.jobs().find(name).ifPresent(this::showWithPositions));
+        section(name, () -> database.job(name).ifPresent(this::showWithPositions));
       }
       if (names.isEmpty()) {
         out().println(database.name() + " has no jobs");

@@ -48,9 +48,9 @@ abstract class VerifyJobCommand extends JobCommand {
           "BAD_OPTION", "--since is '" + since + "'; give a time such as 2026-03-07T14:00:00Z");
     }
     Accounting.Result result = job.verify(time);
-    result.limits().forEach(limit -> out().println("Note: " + limit));
-    result.differences().forEach(out()::println);
+    result.findings().limits().forEach(limit -> out().println("Note: " + limit));
+    result.findings().differences().forEach(out()::println);
     out().println(result.summary());
-    return result.differences().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+    return result.findings().differences().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 }

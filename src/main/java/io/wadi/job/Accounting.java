@@ -9,15 +9,14 @@ import io.wadi.event.Position;
 import io.wadi.event.Row;
 import io.wadi.event.decode.Archives;
 import io.wadi.event.decode.Decoder;
-import io.wadi.saql.Query;
 import io.wadi.source.Extent;
 import io.wadi.source.PartitionReader;
 import io.wadi.source.Source;
 import io.wadi.source.Start;
 import io.wadi.sql.Moment;
-import io.wadi.sql.RowComparison;
 import io.wadi.sql.StoredJob;
-import io.wadi.sql.TableSettings;
+import io.wadi.sql.WrittenRows;
+import io.wadi.sql.dialect.Table;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,17 +31,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Accounts for a stream job's events. It reads the source again up to the stored positions, and
  * holds that against the job's counts, its dead letters and its tables, all as of one moment.
- *
- * <p>Outputs that keep no state are compared row by row. The others are only counted, since the
- * order in which partitions were read can change their values.
  */
 public final class Accounting {
+  public record Result(Findings findings, String summary) {}
+
   /**
    * What was found.
    *
    * @param limits what could not be checked, and why
    */
-  public record Result(List<String> differences, List<String> limits, String summary) {}
+  public record Findings(List<String> differences, List<String> limits) {}
 
   /**
    * What the job's route says beside its plan.
@@ -60,9 +58,10 @@ public final class Accounting {
   private final Terms terms;
   private final Moment moment;
   private final StoredJob job;
-  private final Map<Target, RowComparison> comparisons = new LinkedHashMap<>();
+  private final List<TableAccount> tables = new ArrayList<>();
   private final List<String> differences = new ArrayList<>();
   private final List<String> limits = new ArrayList<>();
+  private final Findings findings = new Findings(differences, limits);
 
   /** Whether the job may have read events that are not looked at. */
   private boolean partial;
@@ -92,12 +91,12 @@ public final class Accounting {
       throw new ConfigurationException(
           "BAD_OPTION", "the job began at 'now'; give --since with a time after its first start");
     }
-    try (Moment moment = job.checkpoints().database().jobs().moment()) {
+    try (Moment moment = job.checkpoints().database().moment()) {
       Accounting accounting = new Accounting(job, sources, terms, moment);
       try {
         return accounting.run();
       } finally {
-        accounting.comparisons.values().forEach(RowComparison::close);
+        accounting.tables.forEach(TableAccount::close);
       }
     }
   }
@@ -107,16 +106,14 @@ public final class Accounting {
     readSources();
     checkEvents();
     checkLetters();
-    compareRows();
-    countRows();
+    checkTables();
     if (moment.job(job.name()).orElseThrow().commits() != job.commits()) {
       throw new OperatorException(
           "JOB_IS_RUNNING",
           "the job committed while it was verified; stop it, or allow snapshot isolation in its database");
     }
     return new Result(
-        differences,
-        limits,
+        findings,
         "%s: %s; %d of its events are in the source%s; %s"
             .formatted(
                 job.name(),
@@ -126,26 +123,41 @@ public final class Accounting {
                 job.totals().describe()));
   }
 
+  /** Names are grouped by the table that they lead to, since they may be spelled in many ways. */
   private void openTables() {
+    Map<Table, List<Target>> targets = new LinkedHashMap<>();
     for (Target target : plan.definition().targets()) {
-      Query.Output output = plan.output(target.output());
-      if (output.stateful() || terms.altersEvents()) {
-        limits.add(
-            "%s: rows are not compared, since %s"
-                .formatted(
-                    target.table().table(),
-                    output.stateful()
-                        ? "its output keeps state"
-                        : "the time policy alters events"));
-      } else {
-        moment
-            .table(target.table().table())
-            .map(
-                table ->
-                    new RowComparison(table, target.table(), output.open(), job.totals().written()))
-            .ifPresent(comparison -> comparisons.put(target, comparison));
-      }
+      moment
+          .table(target.table().table())
+          .ifPresent(
+              table -> targets.computeIfAbsent(table, first -> new ArrayList<>()).add(target));
     }
+    Map<Table, WrittenRows> written = new HashMap<>();
+    moment
+        .written(job.name())
+        .forEach(
+            (name, rows) -> {
+              Table table = moment.table(name).orElse(null);
+              String wrote = "%s: the job wrote %d rows, ".formatted(name, rows.total());
+              if (targets.containsKey(table)) {
+                written.merge(table, rows, WrittenRows::plus);
+              } else if (plan.definition().targets().stream()
+                  .anyMatch(target -> target.table().table().equalsIgnoreCase(name))) {
+                differences.add(wrote + "but there is no such table");
+              } else {
+                limits.add(wrote + "but no longer writes there, so it is not checked");
+              }
+            });
+    targets.forEach(
+        (table, its) ->
+            tables.add(
+                new TableAccount(
+                    table,
+                    its,
+                    written.getOrDefault(table, WrittenRows.NONE),
+                    plan,
+                    terms.altersEvents(),
+                    findings)));
   }
 
   private void readSources() {
@@ -208,9 +220,7 @@ public final class Accounting {
           events += chunk.records();
           Map<String, List<Row>> rows =
               query.replay(partition.input(), null, chunk.events()).rows();
-          comparisons.forEach(
-              (target, table) ->
-                  rows.getOrDefault(target.output(), List.of()).forEach(table::given));
+          tables.forEach(table -> table.given(rows));
         }
       }
     }
@@ -262,59 +272,11 @@ public final class Accounting {
     return job.totals().deadLettered() - job.lettersWaiting() - job.lettersReplayed();
   }
 
-  private void compareRows() {
-    moment.forEachRefusal(
-        job.name(),
-        letter ->
-            comparisons.forEach(
-                (target, table) -> {
-                  if (letter.row() != null && target.output().equals(letter.output())) {
-                    table.refused(letter.row());
-                  }
-                }));
+  private void checkTables() {
+    moment.forEachRefusal(job.name(), letter -> tables.forEach(table -> table.refused(letter)));
     // A replay may have written a corrected row in place of the one that the event gives.
-    long excused = job.totals().dropped() + Math.max(0, lettersGone()) + job.lettersReplayed();
-    comparisons.forEach(
-        (target, table) -> {
-          table.readTable(moment);
-          String name = target.table().table();
-          report(name, table.missing(), excused, "missing", "lacks the row of %s");
-          if (!partial) {
-            report(
-                name, table.surplus(), job.lettersReplayed(), "too many", "has the extra row %s");
-          }
-        });
-  }
-
-  private void report(
-      String table, RowComparison.Unmatched rows, long excused, String what, String example) {
-    if (rows.count() > excused) {
-      rows.examples().forEach(one -> differences.add(table + " " + example.formatted(one)));
-      differences.add("%s: %d rows %s".formatted(table, rows.count(), what));
-    } else if (rows.count() > 0) {
-      limits.add(
-          "%s: %d rows %s, which is no more than were dropped, replayed or removed as dead letters"
-              .formatted(table, rows.count(), what));
-    }
-  }
-
-  /**
-   * An upsert writes more rows than it leaves, and a replay leaves some that the job never wrote.
-   */
-  private void countRows() {
-    List<TableSettings> tables = plan.definition().targets().stream().map(Target::table).toList();
-    long rows =
-        tables.stream()
-            .flatMap(table -> moment.table(table.table()).stream())
-            .distinct()
-            .mapToLong(moment::count)
-            .sum();
-    long written = job.totals().written();
-    boolean upserts = tables.stream().anyMatch(table -> !table.key().isEmpty());
-    if ((rows < written && (!upserts || rows == 0))
-        || rows > written + job.lettersReplayed() * tables.size()) {
-      differences.add("the job wrote %d rows, but its tables hold %d".formatted(written, rows));
-    }
+    long lost = job.totals().dropped() + Math.max(0, lettersGone()) + job.lettersReplayed();
+    tables.forEach(table -> table.check(moment, lost, job.lettersReplayed(), partial));
   }
 
   private void limitIf(boolean holds, String limit) {

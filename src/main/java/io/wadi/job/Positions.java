@@ -35,7 +35,7 @@ public sealed interface Positions extends AutoCloseable {
   /** In the database that the job writes to. */
   record InDatabase(Checkpoints checkpoints) implements Positions {
     public Optional<StoredJob> stored() {
-      return checkpoints.database().jobs().find(checkpoints.job());
+      return checkpoints.database().job(checkpoints.job());
     }
 
     @Override
@@ -47,7 +47,6 @@ public sealed interface Positions extends AutoCloseable {
     public List<Move> move(Function<Map<Partition, Position>, List<Move>> plan) {
       return checkpoints
           .database()
-          .jobs()
           .reset(
               checkpoints.job(),
               stored ->

@@ -29,7 +29,7 @@ record Batch(Load load, List<Column> columns, int[] rows, boolean postponed) {
     if (load.key().isEmpty()) {
       loader.insert(feed());
     } else {
-      loader.upsert(feed(), load.key());
+      load.setNewKeys(load.newKeys() + loader.upsert(feed(), load.key()));
     }
   }
 

@@ -142,6 +142,7 @@ public final class Claim implements AutoCloseable {
     Counts counts = commit.counts().plus(new Counts(0, 0, 0, 0, letters.size()));
     for (Load load : loads) {
       counts = counts.plus(load.refusals().applyPolicy(letters));
+      WrittenRows.count(current.session(), lane.jobKey(), lane.key(), load);
     }
     Map<Partition, Position> moved = new HashMap<>(commit.positions());
     moved.entrySet().removeIf(entry -> entry.getValue().equals(positions.get(entry.getKey())));

@@ -2,6 +2,8 @@ package io.wadi.sql;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.wadi.event.ConfigurationException;
+import io.wadi.event.Partition;
+import io.wadi.event.Position;
 import io.wadi.event.ValueType;
 import io.wadi.event.WadiException;
 import io.wadi.sql.column.Column;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -134,8 +137,28 @@ public final class Database implements AutoCloseable {
     return session.dialect().catalog(session).describe(TableName.parse(table));
   }
 
-  public StoredJobs jobs() {
-    return new StoredJobs(connector);
+  public List<String> jobNames() {
+    return connector.call(StoredJobs::names);
+  }
+
+  /** Empty for a job that has never started here. */
+  public Optional<StoredJob> job(String name) {
+    return connector.call(session -> StoredJobs.read(session, name));
+  }
+
+  /** The caller closes it. */
+  public Moment moment() {
+    return new Moment(connector);
+  }
+
+  /**
+   * Moves positions in one transaction, which also makes the next commit of every writer fail. Such
+   * a writer claims its lane again, and so goes on from the new positions.
+   *
+   * @param plan is given the positions while no writer can change them
+   */
+  public List<Move> reset(String job, Function<Map<Partition, Position>, List<Move>> plan) {
+    return connector.call(session -> StoredJobs.reset(session, job, plan));
   }
 
   public DeadLetters deadLetters() {

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class DeadLetters {
   private final Connector connector;
 
-  /** The rows of many letters for one table, with the letter that each came from. */
-  private record Merged(TableRows table, List<Long> letterOfRow) {}
+  /** The rows of a job's letters for one table, with the letter that each came from. */
+  private record Merged(String job, TableRows table, List<Long> letterOfRow) {}
 
   DeadLetters(Connector connector) {
     this.connector = connector;
@@ -118,6 +118,7 @@ public final class DeadLetters {
     replays.forEach(replay -> open.put(replay.letter().id(), replay));
     return connector.call(
         session -> {
+          OwnTables.createMissing(session);
           session.connection().setAutoCommit(false);
           TableWriter writer = new TableWriter(session, Map.of());
           NavigableMap<Long, String> reasons = new TreeMap<>();
@@ -163,18 +164,23 @@ public final class DeadLetters {
       return false;
     }
     LetterTable.updateReasons(session, reasons);
+    for (int i = 0; i < loads.size(); i++) {
+      String jobKey = StoredText.key(merged.get(i).job());
+      WrittenRows.count(session, jobKey, WrittenRows.REPLAYS, loads.get(i));
+    }
     return true;
   }
 
   private static List<Merged> merge(NavigableMap<Long, Replay> replays) {
-    Map<TableRows, Merged> merged = new LinkedHashMap<>();
+    Map<Map.Entry<String, TableRows>, Merged> merged = new LinkedHashMap<>();
     replays.forEach(
         (id, replay) -> {
+          String job = replay.letter().job();
           for (TableRows rows : replay.tables()) {
             Merged into =
                 merged.computeIfAbsent(
-                    withRows(rows, List.of()),
-                    target -> new Merged(withRows(target, new ArrayList<>()), new ArrayList<>()));
+                    Map.entry(job, withRows(rows, List.of())),
+                    first -> new Merged(job, withRows(rows, new ArrayList<>()), new ArrayList<>()));
             for (Row row : rows.rows()) {
               into.table().rows().add(row);
               into.letterOfRow().add(id);

@@ -34,6 +34,7 @@ final class Load {
   private final Refusals refusals;
   private final Map<Column, Integer> places = new HashMap<>();
   private final Map<Shape, Match> matches = new HashMap<>();
+  private long newKeys;
 
   /**
    * How the rows of one shape fit.
@@ -57,6 +58,11 @@ final class Load {
     return table;
   }
 
+  /** The table's, as the route gives it. */
+  String name() {
+    return source.table().table();
+  }
+
   /** Empty unless rows are upserted. */
   List<Column> key() {
     return key;
@@ -68,6 +74,15 @@ final class Load {
 
   Refusals refusals() {
     return refusals;
+  }
+
+  /** How many keys its upserts are known to have added in this transaction. */
+  long newKeys() {
+    return newKeys;
+  }
+
+  void setNewKeys(long count) {
+    newKeys = count;
   }
 
   /** For each column, the place of its value in a row of this shape, or -1. */

@@ -19,6 +19,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -57,6 +58,11 @@ public final class Moment implements AutoCloseable {
 
   public Optional<Table> table(String name) {
     return read(same -> catalog().describe(TableName.parse(name)));
+  }
+
+  /** The rows that a job and its replays have written, by the names that it gave its tables. */
+  public Map<String, WrittenRows> written(String job) {
+    return read(same -> WrittenRows.read(session, job));
   }
 
   public long count(Table table) {

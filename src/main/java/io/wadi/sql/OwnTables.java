@@ -50,6 +50,12 @@ final class OwnTables {
               partition_id {text} NOT NULL, next_position bigint NOT NULL, mark {text} NOT NULL,
               PRIMARY KEY (job_key, partition_key)"""),
           Map.entry(
+              "wadi_written",
+              """
+              job_key {key} NOT NULL, lane_key {key} NOT NULL, table_key {key} NOT NULL,
+              table_name {text} NOT NULL, total bigint NOT NULL, added bigint NOT NULL,
+              PRIMARY KEY (job_key, lane_key, table_key)"""),
+          Map.entry(
               "wadi_state",
               """
               job_key {key} NOT NULL, lane_key {key} NOT NULL, version bigint NOT NULL,
@@ -80,12 +86,7 @@ final class OwnTables {
   /** Creates what is missing, but first refuses a job that a newer Wadi has stored. */
   static Lane open(Session session, ClaimRequest request) throws SQLException {
     boolean stored = !readJob(session, request.job()).isEmpty();
-    String schema = "";
-    for (Map.Entry<String, String> table : DEFINITIONS) {
-      Optional<Place> found = find(session, table.getKey());
-      schema = (found.isPresent() ? found.get() : create(session, table)).schema();
-    }
-    Lane lane = new Lane(schema, request.job(), request.lane());
+    Lane lane = new Lane(createMissing(session), request.job(), request.lane());
     if (!stored) {
       session.insertIfAbsent(
           "INSERT INTO wadi_jobs (job_key, job, format) VALUES (?, ?, ?)",
@@ -94,6 +95,16 @@ final class OwnTables {
           FORMAT);
     }
     return lane;
+  }
+
+  /** Returns the schema that they are in. */
+  static String createMissing(Session session) throws SQLException {
+    String schema = "";
+    for (Map.Entry<String, String> table : DEFINITIONS) {
+      Optional<Place> found = find(session, table.getKey());
+      schema = (found.isPresent() ? found.get() : create(session, table)).schema();
+    }
+    return schema;
   }
 
   static Optional<String> definition(Session session, String job) throws SQLException {

@@ -47,6 +47,10 @@ final class Refusals {
     }
   }
 
+  int accepted() {
+    return source.rows().size() - refused.cardinality();
+  }
+
   /** Of all refused rows but the duplicates that are skipped. */
   NavigableMap<Integer, String> reasons() {
     return reasons;
@@ -77,8 +81,7 @@ final class Refusals {
       }
     }
     int lettered = letters.size() - before;
-    int missing = refused.cardinality();
-    return new Counts(0, source.rows().size() - missing, 0, missing - lettered, lettered);
+    return new Counts(0, accepted(), 0, refused.cardinality() - lettered, lettered);
   }
 
   private Origin origin(Row row) {

@@ -50,6 +50,7 @@ final class Sieve {
     passed.addAll(batches);
     do {
       restart();
+      batches.forEach(batch -> batch.load().setNewKeys(0));
       rehearsing = false;
       waiting.addAll(passed);
       passed.clear();

@@ -18,69 +18,44 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs in a database, for those who look after them. It takes no lease. */
-public final class StoredJobs {
+final class StoredJobs {
   private static final String OF_JOB = " WHERE job_key = ?";
-
-  private final Connector connector;
 
   private record LaneRow(Counts totals, long commits, @Nullable OffsetDateTime committed) {}
 
-  StoredJobs(Connector connector) {
-    this.connector = connector;
+  private StoredJobs() {}
+
+  static List<String> names(Session session) throws SQLException {
+    return OwnTables.find(session, OwnTables.JOBS).isEmpty()
+        ? List.of()
+        : session.query("SELECT job FROM wadi_jobs", row -> unescape(row.getString(1))).stream()
+            .sorted()
+            .toList();
   }
 
-  public List<String> names() {
-    return connector.call(
-        session ->
-            OwnTables.find(session, OwnTables.JOBS).isEmpty()
-                ? List.of()
-                : session
-                    .query("SELECT job FROM wadi_jobs", row -> unescape(row.getString(1)))
-                    .stream()
-                    .sorted()
-                    .toList());
-  }
-
-  /** Empty for a job that has never started here. */
-  public Optional<StoredJob> find(String job) {
-    return connector.call(session -> read(session, job));
-  }
-
-  /** The caller closes it. */
-  public Moment moment() {
-    return new Moment(connector);
-  }
-
-  /**
-   * Moves positions in one transaction, which also makes the next commit of every writer fail. Such
-   * a writer claims its lane again, and so goes on from the new positions.
-   *
-   * @param plan is given the positions while no writer can change them
-   */
-  public List<Move> reset(String job, Function<Map<Partition, Position>, List<Move>> plan) {
-    return connector.call(
-        session -> {
-          if (OwnTables.definition(session, job).isEmpty()) {
-            return plan.apply(Map.of());
-          }
-          Lane lane = new Lane("", job, "");
-          Checkpoint checkpoint = new Checkpoint(session, lane, "");
-          session.connection().setAutoCommit(false);
-          session.dialect().begin(session);
-          // Tables are locked in the order of a commit, which this waits for.
-          session.update("UPDATE wadi_positions SET mark = mark" + OF_JOB, lane.jobKey());
-          List<Move> moves = plan.apply(checkpoint.positions());
-          for (Move move : moves) {
-            checkpoint.store(Map.of(move.partition(), move.to()));
-            record(session, lane, move);
-          }
-          if (!moves.isEmpty()) {
-            fence(session, lane, moves);
-          }
-          session.dialect().commit(session);
-          session.connection().setAutoCommit(true);
-          return moves;
-        });
+  static List<Move> reset(
+      Session session, String job, Function<Map<Partition, Position>, List<Move>> plan)
+      throws SQLException {
+    if (OwnTables.definition(session, job).isEmpty()) {
+      return plan.apply(Map.of());
+    }
+    Lane lane = new Lane("", job, "");
+    Checkpoint checkpoint = new Checkpoint(session, lane, "");
+    session.connection().setAutoCommit(false);
+    session.dialect().begin(session);
+    // Tables are locked in the order of a commit, which this waits for.
+    session.update("UPDATE wadi_positions SET mark = mark" + OF_JOB, lane.jobKey());
+    List<Move> moves = plan.apply(checkpoint.positions());
+    for (Move move : moves) {
+      checkpoint.store(Map.of(move.partition(), move.to()));
+      record(session, lane, move);
+    }
+    if (!moves.isEmpty()) {
+      fence(session, lane, moves);
+    }
+    session.dialect().commit(session);
+    session.connection().setAutoCommit(true);
+    return moves;
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.wadi.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.wadi.testing.Postgres;
 import io.wadi.testing.Readings;
@@ -9,13 +10,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.apache.camel.main.Main;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VerifyJobCommandTest {
@@ -136,7 +140,99 @@ class VerifyJobCommandTest {
 
     database.execute("insert into readings values (100)");
 
-    assertThat(verify(1, "--query", query)).contains("wrote 3 rows, but its tables hold 4");
+    assertThat(verify(1, "--query", query)).contains("wrote 3 rows, but it holds 4");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, ''", "false, primary key", "true, primary key"})
+  void aLostKeyOfAWindowIsFoundThoughOthersWereOverwritten(boolean embedded, String index)
+      throws IOException {
+    database = embedded ? new Sql("jdbc:h2:" + folder.resolve("db")) : database;
+    database.execute(
+        "create table readings (deviceId varchar(9) "
+            + index
+            + " check (deviceId <> 'd0'), n int)");
+    Object[] options = latestWindows();
+    ingest(options);
+    Files.writeString(events, Readings.lines(401, 500), StandardOpenOption.APPEND);
+    ingest(options);
+    assertThat(verify(0, options)).doesNotContain("cannot be told");
+
+    database.execute("delete from readings where deviceId = 'd3'");
+
+    assertThat(verify(1, options))
+        .contains("wrote 24 rows, at least 6 with new keys, but it holds 5");
+  }
+
+  @Test
+  void aPartitionedTableSaysWhatCannotBeChecked() throws IOException {
+    database.execute(
+        "create table readings (deviceId text primary key, n int) partition by list (deviceId)",
+        "create table part partition of readings default");
+    ingest(latestWindows());
+
+    assertThat(verify(0, latestWindows())).contains("a lost row cannot be told");
+    database.execute("drop table readings");
+    assertThat(verify(1, latestWindows())).contains("21 rows, but there is no such table");
+  }
+
+  @Test
+  void eachTableIsCheckedByItselfWithAllItsOutputsAndReplays() throws IOException {
+    Path routes = Files.createDirectory(folder.resolve("routes"));
+    Files.writeString(folder.resolve("application.properties"), "");
+    Files.writeString(
+        routes.resolve("q.asaql"),
+        Readings.QUERY
+            + """
+            SELECT deviceId, seq INTO latest FROM timed
+            SELECT deviceId, -seq AS seq INTO negated FROM timed
+            """);
+    Files.writeString(
+        routes.resolve("job.camel.yaml"),
+        """
+        - route:
+            id: job
+            from:
+              uri: wadi-source:telemetry
+              parameters: {address: events.json}
+              steps:
+                - to: wadi-query:routes/q.asaql
+                - to: wadi-table:readings?output=readings
+                - to: wadi-table:READINGS?output=negated
+                - to: wadi-table:totals?output=totals
+                - to: wadi-table:latest?output=latest&key=deviceId
+                - to: {uri: "wadi-commit:db", parameters: {url: "%s"}}
+        """
+            .formatted(database.url()));
+    database.execute(
+        "create table totals (deviceId text, ends int, n int, total int, constraint early check (ends < 30))");
+    Main main = new Project(folder).start(0);
+    try {
+      await()
+          .ignoreExceptions()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> database.number("select count(*) from wadi_dead_letters") == 8);
+    } finally {
+      main.stop();
+    }
+    database.execute("alter table totals drop constraint early");
+    assertThat(Run.of("dead-letters", "replay", "--db", database.url()).out())
+        .startsWith("7 replayed");
+    assertThat(Run.of("verify", "job", "job", folder).out()).contains("nothing differs");
+
+    database.execute("delete from totals where deviceId = 'd1' and ends = 10");
+
+    assertThat(Run.of("verify", "job", "job", folder).out())
+        .contains("totals: the job wrote 21 rows, but it holds 20", "the output differ");
+  }
+
+  private Object[] latestWindows() throws IOException {
+    Path query =
+        Files.writeString(
+            folder.resolve("q.asaql"),
+            "SELECT deviceId, COUNT(*) AS n FROM input TIMESTAMP BY ts"
+                + " GROUP BY deviceId, TumblingWindow(second, 10)");
+    return new Object[] {"--key", "deviceId", "--query", query};
   }
 
   @Test

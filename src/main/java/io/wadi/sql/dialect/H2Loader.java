@@ -27,12 +27,16 @@ final class H2Loader extends Loader {
   }
 
   @Override
-  public void upsert(RowFeed rows, List<Column> key) throws SQLException {
+  public long upsert(RowFeed rows, List<Column> key) throws SQLException {
     String merge =
         "MERGE INTO %s (%s) KEY (%s) %s"
             .formatted(
                 target(rows), names(rows.columns()), names(key), parameters(rows.columns().size()));
+    // MERGE does not tell what it did. Wadi's writers take turns, so none adds rows meanwhile.
+    String count = "SELECT COUNT(*) FROM " + target(rows);
+    long before = session.number(count);
     sendEach(merge, rows, BATCH_SIZE, H2Loader::bind);
+    return Math.max(0, session.number(count) - before);
   }
 
   @Override

@@ -36,8 +36,12 @@ public abstract class Loader {
 
   public abstract void insert(RowFeed rows) throws SQLException;
 
-  /** Has the effect of taking the rows one by one, so that the last of each key stays. */
-  public abstract void upsert(RowFeed rows, List<Column> key) throws SQLException;
+  /**
+   * Has the effect of taking the rows one by one, so that the last of each key stays.
+   *
+   * @return how many keys were new, or 0 where the database cannot tell
+   */
+  public abstract long upsert(RowFeed rows, List<Column> key) throws SQLException;
 
   /** Finds many duplicates at once, where that beats trying rows. It need not find all. */
   public abstract Duplicates findDuplicates(RowFeed rows) throws SQLException;

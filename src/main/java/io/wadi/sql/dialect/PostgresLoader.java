@@ -64,16 +64,16 @@ final class PostgresLoader extends StagingLoader {
   }
 
   @Override
-  void merge(Table target, String source, List<Column> columns, List<Column> key)
+  long merge(Table target, String source, List<Column> columns, List<Column> key)
       throws SQLException {
     String table = catalog.quote(target.place());
     boolean onlyKey = columns.size() == key.size();
     if (uniqueKeys(target).contains(key.stream().map(Column::name).collect(toSet()))) {
       String action = onlyKey ? "NOTHING" : "UPDATE SET " + assignments(columns, key, "excluded");
-      session.execute(
+      return insertCounting(
+          target,
           "INSERT INTO %s (%s) SELECT %2$s FROM %s ON CONFLICT (%s) DO %s"
               .formatted(table, names(columns), source, names(key), action));
-      return;
     }
     // With no unique index to stop them, two writers could both find a key missing.
     session.execute("LOCK TABLE " + table + " IN SHARE ROW EXCLUSIVE MODE");
@@ -82,6 +82,22 @@ final class PostgresLoader extends StagingLoader {
           "UPDATE %s t SET %s FROM %s WHERE %s"
               .formatted(table, assignments(columns, key, "s"), source, sameKey(key)));
     }
-    session.execute(insertMissing(target, source, columns, key));
+    return insertMissing(target, source, columns, key);
+  }
+
+  /** A row that met a conflict bears its lock in xmax, which a partitioned table does not show. */
+  private long insertCounting(Table target, String insert) throws SQLException {
+    String showsLocks =
+        "SELECT count(*) FROM pg_class WHERE relkind = 'r' AND has_table_privilege(oid, 'SELECT')"
+            + " AND oid = "
+            + PostgresCatalog.TABLE;
+    if (session.number(showsLocks, target.place().schema(), target.place().name()) == 0) {
+      session.execute(insert);
+      return 0;
+    }
+    return session.number(
+        "WITH written AS ("
+            + insert
+            + " RETURNING xmax) SELECT count(*) FROM written WHERE xmax = 0");
   }
 }

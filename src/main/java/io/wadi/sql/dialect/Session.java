@@ -37,14 +37,18 @@ public final class Session implements AutoCloseable {
     return dialect;
   }
 
-  public void execute(String sql) throws SQLException {
+  /** Gives the rows that the last statement changed, which follows those of its triggers. */
+  public int execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
+      int changed = 0;
       boolean more = statement.execute(sql);
       // SQL Server reports an error in a later statement only to those who read that far.
       while (more || statement.getUpdateCount() != -1) {
+        changed = more ? changed : statement.getUpdateCount();
         more = statement.getMoreResults();
       }
+      return changed;
     }
   }
 

@@ -94,7 +94,7 @@ final class SqlServerLoader extends StagingLoader {
 
   /** The hints lock the missing keys too, until they are inserted. */
   @Override
-  void merge(Table target, String source, List<Column> columns, List<Column> key)
+  long merge(Table target, String source, List<Column> columns, List<Column> key)
       throws SQLException {
     String matches =
         "FROM %s t WITH (UPDLOCK, HOLDLOCK) JOIN %s ON %s"
@@ -103,6 +103,6 @@ final class SqlServerLoader extends StagingLoader {
     session.execute(
         (assignments.isEmpty() ? "SELECT COUNT(*) " : "UPDATE t SET " + assignments + " ")
             + matches);
-    session.execute(insertMissing(target, source, columns, key));
+    return insertMissing(target, source, columns, key);
   }
 }

@@ -44,15 +44,15 @@ abstract class StagingLoader extends Loader {
   /** Selects, by schema and name, the index and column of every plain unique key. */
   abstract String uniqueKeysQuery();
 
-  /** Applies rows that each have another key, and are called {@code s}. */
-  abstract void merge(Table target, String source, List<Column> columns, List<Column> key)
+  /** Applies rows that each have another key, and are called {@code s}, as in an upsert. */
+  abstract long merge(Table target, String source, List<Column> columns, List<Column> key)
       throws SQLException;
 
   @Override
-  public void upsert(RowFeed rows, List<Column> key) throws SQLException {
+  public long upsert(RowFeed rows, List<Column> key) throws SQLException {
     String ranked = ranked(stage(rows), key, "DESC");
     String latest = "(SELECT * FROM " + ranked + " WHERE \"wadi$rank\" = 1) s";
-    merge(rows.table(), latest, rows.columns(), key);
+    return merge(rows.table(), latest, rows.columns(), key);
   }
 
   @Override
@@ -93,9 +93,14 @@ abstract class StagingLoader extends Loader {
   }
 
   /** The second half of an upsert that needs no unique index. */
-  String insertMissing(Table target, String source, List<Column> columns, List<Column> key) {
-    return "INSERT INTO %s (%s) SELECT %2$s FROM %s WHERE NOT %s"
-        .formatted(catalog.quote(target.place()), names(columns), source, isStored(target, key));
+  long insertMissing(Table target, String source, List<Column> columns, List<Column> key)
+      throws SQLException {
+    int offered =
+        session.execute(
+            "INSERT INTO %s (%s) SELECT %2$s FROM %s WHERE NOT %s"
+                .formatted(
+                    catalog.quote(target.place()), names(columns), source, isStored(target, key)));
+    return target.rewritten() ? 0 : offered;
   }
 
   String sameKey(List<Column> key) {
