@@ -23,7 +23,7 @@ record RawColumn(String path, String name, String type, List<Kind> kinds) {
       case INTEGER, LARGE_INTEGER -> WHOLE;
       case FRACTION, ROUNDED -> DOUBLE;
       case BOOLEAN -> "BOOLEAN";
-      case TEXT, TIME_AS_WRITTEN, JSON -> TEXT;
+      case TEXT, AS_WRITTEN, JSON -> TEXT;
       case TIME -> "TIMESTAMP";
       case DATE -> "DATE";
     };
@@ -42,12 +42,13 @@ record RawColumn(String path, String name, String type, List<Kind> kinds) {
         path, name, wider, Stream.concat(kinds.stream(), Stream.of(kind)).toList());
   }
 
-  /** Its value in a staged row. Text comes first, since a number may also be there as written. */
+  /** Its value in a staged row. */
   String sql(Field field) {
+    boolean wantsSpelling =
+        type.equals(TEXT) && (kinds.contains(Kind.TIME) || kinds.contains(Kind.FRACTION));
     List<Kind> staged =
-        kinds.stream()
+        Stream.concat(wantsSpelling ? Stream.of(Kind.AS_WRITTEN) : Stream.empty(), kinds.stream())
             .filter(kind -> field.count(kind) > 0)
-            .sorted(Comparator.comparing(kind -> kind != Kind.TEXT))
             .toList();
     return staged.isEmpty()
         ? nothing()
@@ -60,7 +61,7 @@ record RawColumn(String path, String name, String type, List<Kind> kinds) {
 
   private String sql(Field field, Kind kind) {
     String value =
-        field.staged(kind == Kind.TIME && type.equals(TEXT) ? Kind.TIME_AS_WRITTEN : kind);
+        field.staged(kind);
     return (kind == Kind.BOOLEAN ? "(" + value + " <> 0)" : value) + "::" + type;
   }
 }

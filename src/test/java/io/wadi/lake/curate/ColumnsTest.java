@@ -98,7 +98,7 @@ class ColumnsTest {
     lake.write("a.json", kept.stream().map("{'n':%s,'s':'x'}"::formatted).toArray(String[]::new));
     lake.curate();
     lake.write("b.json", changed.stream().map("{'n':%s}"::formatted).toArray(String[]::new));
-    lake.write("c.json", "{'n':123456789012345.68,'s':123456789012345.68}");
+    lake.write("c.json", "{'n':123456789012345.68,'s':1234567890123456.75}");
     lake.curate();
 
     assertThat(lake.column("n"))
@@ -106,7 +106,7 @@ class ColumnsTest {
         .endsWith(null, null, null, null, null, 123456789012345.68);
     assertThat(lake.column("n_string").subList(0, kept.size())).containsOnlyNulls();
     assertThat(lake.column("n_string")).containsSequence(changed).endsWith("123456789012345.68");
-    assertThat(lake.column("s")).endsWith("123456789012345.68");
+    assertThat(lake.column("s")).endsWith("1234567890123456.75");
     assertThat(lake.differences()).isEmpty();
   }
 

@@ -70,11 +70,15 @@ final class Flattener {
   private static void number(Cursor json, Node node) {
     int from = json.at;
     Kind kind = json.readNumber();
-    if (kind != Kind.TEXT) {
-      node.column(kind == Kind.ROUNDED ? Kind.FRACTION : kind).addLong(json.number);
+    Kind stored = kind == Kind.ROUNDED ? Kind.FRACTION : kind;
+    if (stored != Kind.TEXT) {
+      node.column(stored).addLong(json.number);
     }
     if (kind == Kind.TEXT || kind == Kind.ROUNDED) {
       node.column(Kind.TEXT).addText(json.bytes, from, json.at);
+    }
+    if (stored == Kind.FRACTION && json.at - from > Doubles.SAFE_DIGITS) {
+      node.column(Kind.AS_WRITTEN).addText(json.bytes, from, json.at);
     }
   }
 
@@ -85,7 +89,7 @@ final class Flattener {
       node.column(Kind.TEXT).addText(json.text);
     } else {
       node.column(Kind.TIME).addLong(time);
-      node.column(Kind.TIME_AS_WRITTEN).addText(json.text);
+      node.column(Kind.AS_WRITTEN).addText(json.text);
       firstTime = firstTime == Times.NONE ? time : firstTime;
     }
   }

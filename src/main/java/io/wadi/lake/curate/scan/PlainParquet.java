@@ -52,7 +52,7 @@ final class PlainParquet {
     schema.int32(1, physicalType(column.kind)).int32(3, OPTIONAL);
     schema.text(4, column.field.staged(column.kind));
     switch (column.kind) {
-      case TEXT, TIME_AS_WRITTEN, JSON -> schema.int32(6, 0); // UTF8
+      case TEXT, AS_WRITTEN, JSON -> schema.int32(6, 0); // UTF8
       case DATE -> schema.int32(6, 6); // DATE
       case TIME -> schema.int32(6, 10); // TIMESTAMP_MICROS
       default -> {}
@@ -65,7 +65,7 @@ final class PlainParquet {
       case BOOLEAN, DATE -> 1; // INT32
       case INTEGER, LARGE_INTEGER, TIME -> 2; // INT64
       case FRACTION, ROUNDED -> 5; // DOUBLE
-      case TEXT, TIME_AS_WRITTEN, JSON -> 6; // BYTE_ARRAY
+      case TEXT, AS_WRITTEN, JSON -> 6; // BYTE_ARRAY
     };
   }
 
