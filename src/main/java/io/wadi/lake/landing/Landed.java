@@ -1,5 +1,7 @@
 package io.wadi.lake.landing;
 
+import org.jspecify.annotations.Nullable;
+
 import io.wadi.event.Position;
 import java.util.List;
 import java.util.Map;
@@ -11,9 +13,10 @@ import java.util.Map;
  * @param total how many messages the lane has landed, these among them
  * @param positions by partition, where to go on
  * @param last whether its writer ended with it, so that a standby need not wait
+ * @param writer that instance's name in the {@link RollCall}, if it has one
  */
-record Landed(List<Range> ranges, long total, Map<String, Position> positions, boolean last) {
-  static final Landed NOTHING = new Landed(List.of(), 0, Map.of(), true);
+record Landed(List<Range> ranges, long total, Map<String, Position> positions, boolean last, @Nullable String writer) {
+  static final Landed NOTHING = new Landed(List.of(), 0, Map.of(), true, null);
 
   /** A hub may leave sequence numbers unused, so the count can be less than they span. */
   record Range(long firstSequence, long lastSequence, long messages) {}

@@ -23,6 +23,7 @@ public final class Landing implements Sink {
   private final FileNames names;
   private final Closing closing;
   private final InstantSource clock;
+private final RollCall rollCall;
   private final Map<String, LaneLedger> lanes = new ConcurrentHashMap<>();
 
   /** Does no I/O. */
@@ -32,6 +33,7 @@ public final class Landing implements Sink {
     this.names = names;
     this.closing = closing;
     this.clock = clock;
+rollCall = new RollCall(store, ledgers() + "_calls/", clock);
   }
 
   @Override
@@ -49,13 +51,13 @@ public final class Landing implements Sink {
     LaneLedger ledger = lanes.computeIfAbsent(lane, this::ledgerOf);
     return ledger
         .claim()
-        .map(landed -> new LaneWriter(lane, ledger, landed, names, closing, clock));
+        .map(landed -> new LaneWriter(lane, ledger, rollCall, landed, names, closing, clock));
   }
 
   private LaneLedger ledgerOf(String lane) {
     String folder = ledgers() + (lane.isEmpty() ? "files" : lane);
     return new LaneLedger(
-        new Ledger<>(store, folder, Landed.class), publishing, closing.interval(), clock);
+        new Ledger<>(store, folder, Landed.class), rollCall, publishing, closing.interval(), clock);
   }
 
   /** Readers of a lake pass over a name that starts with an underscore. */

@@ -1,5 +1,7 @@
 package io.wadi.lake.landing;
 
+import org.jspecify.annotations.Nullable;
+
 import io.wadi.store.Draft;
 import io.wadi.store.Ledger;
 import io.wadi.store.Manifest;
@@ -12,26 +14,29 @@ import java.util.function.Supplier;
 
 /**
  * A lane's manifests. Anyone may try for the next. One who loses stands by for as long as the
- * winner goes on publishing, only so that the source is not read twice.
+ * winner goes on publishing and answers calls, only so that the source is not read twice.
  */
 final class LaneLedger {
   /** How long a winner may take to publish a file after closing it. */
   private static final Duration GRACE = Duration.ofSeconds(5);
 
-  /** Two of these, the grace and a first file's interval add up to less than 15 s. */
+  
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
 
   private final Ledger<Landed> ledger;
-  private final Semaphore publishing;
+  private final RollCall rollCall;
+private final Semaphore publishing;
   private final Duration interval;
   private final InstantSource clock;
   private long newest;
   private boolean hasRival;
-  private Instant nextLook = Instant.MIN;
+  private @Nullable String rival;
+private Instant nextLook = Instant.MIN;
   private Instant rivalSeenAt = Instant.MIN;
 
-  LaneLedger(Ledger<Landed> ledger, Semaphore publishing, Duration interval, InstantSource clock) {
+  LaneLedger(Ledger<Landed> ledger, RollCall rollCall, Semaphore publishing, Duration interval, InstantSource clock) {
     this.ledger = ledger;
+this.rollCall = rollCall;
     this.publishing = publishing;
     this.interval = interval;
     this.clock = clock;
@@ -46,6 +51,10 @@ final class LaneLedger {
     Optional<Manifest<Landed>> latest = inTurn(ledger::latest);
     newest = latest.map(Manifest::number).orElse(0L);
     return Optional.of(latest.map(Manifest::contents).orElse(Landed.NOTHING));
+  }
+
+  synchronized boolean isOvertaken() {
+    return ledger.count() != newest;
   }
 
   synchronized Draft<Landed> draft() {
@@ -73,19 +82,24 @@ final class LaneLedger {
 
   private boolean isRivalAtWork() {
     Instant now = clock.instant();
-    if (now.isBefore(nextLook)) {
-      return true;
-    }
-    long count = ledger.count();
-    if (count != newest) {
-      if (ledger.read(count).map(manifest -> manifest.contents().last()).orElse(true)) {
+    if (!now.isBefore(nextLook)) {
+      long count = ledger.count();
+      if (count != newest) {
+        Landed latest = ledger.read(count).map(Manifest::contents).orElse(Landed.NOTHING);
+        if (latest.last()) {
+          return false;
+        }
+        newest = count;
+        rival = latest.writer();
+        rivalSeenAt = now;
+      }
+      nextLook = now.plus(min(interval, BETWEEN_LOOKS));
+      if (!now.isBefore(rivalSeenAt.plus(interval).plus(min(interval.multipliedBy(2), GRACE)))) {
         return false;
       }
-      newest = count;
-      rivalSeenAt = now;
     }
-    nextLook = now.plus(min(interval, BETWEEN_LOOKS));
-    return now.isBefore(rivalSeenAt.plus(interval).plus(min(interval.multipliedBy(2), GRACE)));
+    // With a short interval, a file that is overdue tells it as soon.
+    return rival == null || interval.compareTo(Duration.ofSeconds(1)) <= 0 || !rollCall.isSilent(rival);
   }
 
   private static Duration min(Duration one, Duration other) {

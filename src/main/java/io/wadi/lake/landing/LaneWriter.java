@@ -30,13 +30,15 @@ final class LaneWriter implements Sink.Writer {
   private final String lane;
 
   private final LaneLedger ledger;
-  private final FileNames names;
+  private final RollCall rollCall;
+private final FileNames names;
   private final Closing closing;
   private final InstantSource clock;
   private final Map<String, Position> positions;
   private final List<Landed.Range> closedFiles = new ArrayList<>();
   private Landed stored;
   private long total;
+private long callsHeeded;
   private Duration interval;
   private Draft<Landed> draft;
   private @Nullable RawFile file;
@@ -49,12 +51,12 @@ final class LaneWriter implements Sink.Writer {
   LaneWriter(
       String lane,
       LaneLedger ledger,
-      Landed stored,
-      FileNames names,
+      RollCall rollCall, Landed stored, FileNames names,
       Closing closing,
       InstantSource clock) {
     this.lane = lane;
     this.ledger = ledger;
+this.rollCall = rollCall;
     this.stored = stored;
     this.names = names;
     this.closing = closing;
@@ -73,7 +75,8 @@ final class LaneWriter implements Sink.Writer {
 
   @Override
   public void write(String partition, Slice slice) {
-    Instant now = clock.instant();
+    
+Instant now = clock.instant();
     for (Message message : slice.messages()) {
       Archives.split(message, now, this::add);
     }
@@ -82,6 +85,11 @@ final class LaneWriter implements Sink.Writer {
       // Where a first start begins is stored at once, since 'now' would be later after a crash.
       dueAt = stored.positions().isEmpty() && !holdsMessages() ? now : now.plus(interval);
     }
+    long calls = rollCall.answer();
+    if (calls != callsHeeded && ledger.isOvertaken()) {
+      dueAt = now; // Only by losing does it become a standby, ready to take over.
+    }
+    callsHeeded = calls;
   }
 
   private void add(ArchivedMessage message) {
@@ -129,9 +137,13 @@ final class LaneWriter implements Sink.Writer {
       return OptionalLong.of(0);
     }
     closeFile();
-    Landed next = new Landed(List.copyOf(closedFiles), total, new TreeMap<>(positions), last);
+    Landed next = new Landed(List.copyOf(closedFiles), total, new TreeMap<>(positions), last, rollCall.self());
     if (!ledger.publish(draft, next)) {
       return OptionalLong.empty();
+    }
+    String overtaken = stored.last() ? null : stored.writer();
+    if (overtaken != null && !overtaken.equals(rollCall.self())) {
+      rollCall.call(overtaken);
     }
     long messages = total - stored.total();
     draft.close();

@@ -130,6 +130,41 @@ class LandingTest {
   }
 
   @Test
+  void aStandbyTakesOverWithinSecondsOfTheWinnersDeathAndNotBefore() {
+    Landing loser = landing();
+    try (Sink.Writer winner = claim(landing())) {
+      race(winner, loser);
+      for (int second = 0; second < 20; second++) {
+        assertThat(loser.claim("3")).isEmpty();
+        now = now.plusSeconds(1);
+        winner.write("3", slice(2, 2));
+      }
+    }
+    assertThat(loser.claim("3")).isEmpty();
+    now = now.plusSeconds(3);
+
+    assertThat(loser.claim("3")).isPresent();
+  }
+
+  @Test
+  void aWriterThatANewcomerOvertakesLearnsItLongBeforeItsFileIsDue() {
+    try (Sink.Writer old = claim(landing())) {
+      old.write("3", slice(0, 1));
+      old.store(false);
+      old.write("3", slice(1, 2));
+      try (Sink.Writer newcomer = claim(landing())) {
+        newcomer.write("3", slice(1, 3));
+        newcomer.store(false);
+      }
+      now = now.plusSeconds(1);
+      old.write("3", slice(2, 3));
+
+      assertThat(old.isDue()).isTrue();
+      assertThat(old.store(false)).isEmpty();
+    }
+  }
+
+  @Test
   void aStandbyDoesNotWaitForAWinnerThatStopped() {
     Landing loser = landing();
     try (Sink.Writer winner = claim(landing())) {
