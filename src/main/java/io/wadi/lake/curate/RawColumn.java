@@ -3,7 +3,6 @@ package io.wadi.lake.curate;
 import io.wadi.lake.curate.scan.Field;
 import io.wadi.lake.curate.scan.Kind;
 import io.wadi.lake.delta.Schema;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -60,8 +59,7 @@ record RawColumn(String path, String name, String type, List<Kind> kinds) {
   }
 
   private String sql(Field field, Kind kind) {
-    String value =
-        field.staged(kind);
+    String value = field.staged(kind);
     return (kind == Kind.BOOLEAN ? "(" + value + " <> 0)" : value) + "::" + type;
   }
 }

@@ -23,7 +23,7 @@ public final class Landing implements Sink {
   private final FileNames names;
   private final Closing closing;
   private final InstantSource clock;
-private final RollCall rollCall;
+  private final RollCall rollCall;
   private final Map<String, LaneLedger> lanes = new ConcurrentHashMap<>();
 
   /** Does no I/O. */
@@ -33,7 +33,7 @@ private final RollCall rollCall;
     this.names = names;
     this.closing = closing;
     this.clock = clock;
-rollCall = new RollCall(store, ledgers() + "_calls/", clock);
+    rollCall = new RollCall(store, ledgers() + "_calls/", clock);
   }
 
   @Override

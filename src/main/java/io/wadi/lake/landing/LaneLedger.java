@@ -1,7 +1,5 @@
 package io.wadi.lake.landing;
 
-import org.jspecify.annotations.Nullable;
-
 import io.wadi.store.Draft;
 import io.wadi.store.Ledger;
 import io.wadi.store.Manifest;
@@ -11,6 +9,7 @@ import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A lane's manifests. Anyone may try for the next. One who loses stands by for as long as the
@@ -20,23 +19,27 @@ final class LaneLedger {
   /** How long a winner may take to publish a file after closing it. */
   private static final Duration GRACE = Duration.ofSeconds(5);
 
-  
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
 
   private final Ledger<Landed> ledger;
   private final RollCall rollCall;
-private final Semaphore publishing;
+  private final Semaphore publishing;
   private final Duration interval;
   private final InstantSource clock;
   private long newest;
   private boolean hasRival;
   private @Nullable String rival;
-private Instant nextLook = Instant.MIN;
+  private Instant nextLook = Instant.MIN;
   private Instant rivalSeenAt = Instant.MIN;
 
-  LaneLedger(Ledger<Landed> ledger, RollCall rollCall, Semaphore publishing, Duration interval, InstantSource clock) {
+  LaneLedger(
+      Ledger<Landed> ledger,
+      RollCall rollCall,
+      Semaphore publishing,
+      Duration interval,
+      InstantSource clock) {
     this.ledger = ledger;
-this.rollCall = rollCall;
+    this.rollCall = rollCall;
     this.publishing = publishing;
     this.interval = interval;
     this.clock = clock;
@@ -99,7 +102,9 @@ this.rollCall = rollCall;
       }
     }
     // With a short interval, a file that is overdue tells it as soon.
-    return rival == null || interval.compareTo(Duration.ofSeconds(1)) <= 0 || !rollCall.isSilent(rival);
+    return rival == null
+        || interval.compareTo(Duration.ofSeconds(1)) <= 0
+        || !rollCall.isSilent(rival);
   }
 
   private static Duration min(Duration one, Duration other) {

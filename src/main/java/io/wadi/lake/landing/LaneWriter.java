@@ -31,14 +31,14 @@ final class LaneWriter implements Sink.Writer {
 
   private final LaneLedger ledger;
   private final RollCall rollCall;
-private final FileNames names;
+  private final FileNames names;
   private final Closing closing;
   private final InstantSource clock;
   private final Map<String, Position> positions;
   private final List<Landed.Range> closedFiles = new ArrayList<>();
   private Landed stored;
   private long total;
-private long callsHeeded;
+  private long callsHeeded;
   private Duration interval;
   private Draft<Landed> draft;
   private @Nullable RawFile file;
@@ -51,12 +51,14 @@ private long callsHeeded;
   LaneWriter(
       String lane,
       LaneLedger ledger,
-      RollCall rollCall, Landed stored, FileNames names,
+      RollCall rollCall,
+      Landed stored,
+      FileNames names,
       Closing closing,
       InstantSource clock) {
     this.lane = lane;
     this.ledger = ledger;
-this.rollCall = rollCall;
+    this.rollCall = rollCall;
     this.stored = stored;
     this.names = names;
     this.closing = closing;
@@ -75,8 +77,8 @@ this.rollCall = rollCall;
 
   @Override
   public void write(String partition, Slice slice) {
-    
-Instant now = clock.instant();
+
+    Instant now = clock.instant();
     for (Message message : slice.messages()) {
       Archives.split(message, now, this::add);
     }
@@ -137,7 +139,9 @@ Instant now = clock.instant();
       return OptionalLong.of(0);
     }
     closeFile();
-    Landed next = new Landed(List.copyOf(closedFiles), total, new TreeMap<>(positions), last, rollCall.self());
+    Landed next =
+        new Landed(
+            List.copyOf(closedFiles), total, new TreeMap<>(positions), last, rollCall.self());
     if (!ledger.publish(draft, next)) {
       return OptionalLong.empty();
     }

@@ -1,7 +1,5 @@
 package io.wadi.lake.landing;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 import io.wadi.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,6 +7,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Tells a standby that an instance has died, long before its next file is due. The standby calls by
@@ -28,7 +27,7 @@ final class RollCall {
   private final InstantSource clock;
   private final Map<String, Call> calls = new HashMap<>();
   private final AtomicLong answered = new AtomicLong();
-private Instant nextAnswer = Instant.MIN;
+  private Instant nextAnswer = Instant.MIN;
 
   RollCall(Store store, String folder, InstantSource clock) {
     this.store = store;
@@ -70,9 +69,12 @@ private Instant nextAnswer = Instant.MIN;
       Call call = calls.get(instance);
       if (call == null || !now.isBefore(call.lastSeen().plus(BETWEEN_LOOKS))) {
         boolean isNew = call(instance);
-String version = store.find(folder + instance).map(Store.Entry::version).orElse("");
+        String version = store.find(folder + instance).map(Store.Entry::version).orElse("");
         call =
-            new Call(version, !isNew && call != null && call.version().equals(version) ? call.made() : now, now);
+            new Call(
+                version,
+                !isNew && call != null && call.version().equals(version) ? call.made() : now,
+                now);
         calls.put(instance, call);
       }
       return !call.lastSeen().isBefore(call.made().plus(PATIENCE));

@@ -1,6 +1,7 @@
 package io.wadi.lake.query;
 
 import io.wadi.lake.tsql.Refusal;
+import io.wadi.store.Glob;
 import io.wadi.store.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,16 +9,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A path with wildcards, as Synapse reads it: {@code *} stays within a name, {@code **} crosses
- * folders, a folder stands for its files, and names that start with {@code _} or a dot are passed
- * over unless they are spelt out.
- */
+/** The files that a query names by a path or an address. A folder stands for its own files. */
 final class FilePattern {
-  private static final int LONGEST = 1024;
+
   private static final Pattern URL =
       Pattern.compile(
           "(?i)(?:(?:abfss?|wasbs?)://([^@/]+)@[^/]+|(?:https?|adls|abs)://[^/]+/([^/]+))/?(.*)");
@@ -25,7 +21,6 @@ final class FilePattern {
   private final Store store;
   private final String written;
   private final String path;
-  private final List<String> names;
 
   /** The base is a data source's location, or empty for the root. */
   FilePattern(Store store, String base, String written) {
@@ -37,10 +32,7 @@ final class FilePattern {
             isWhole
                 ? this.written
                 : base.replaceFirst("/*$", "/") + written.replaceFirst("^/+", ""));
-    names = List.of(path.split("/", -1));
-    if (path.length() > LONGEST || path.indexOf("**") != path.lastIndexOf("**")) {
-      throw new Refusal("BAD_PATH", "the path is too long, or has ** twice", "simplify it");
-    }
+
     if (Arrays.asList(path.split("[/\\\\]", -1)).contains("..")) {
       throw outside();
     }
@@ -56,19 +48,16 @@ final class FilePattern {
    * text.
    */
   List<Scan.File> list() {
-    String fixed = path.replaceFirst("(?s)\\*.*", "");
-    String spelt = written.replaceFirst("(?s)\\*.*", "");
-    Pattern pattern = Pattern.compile(regex(), Pattern.DOTALL);
+    String fixed = Glob.prefixOf(path);
+    String spelt = Glob.prefixOf(written);
     List<Scan.File> files = new ArrayList<>();
-    for (Store.Entry entry : store.list(fixed)) {
-      Matcher match = pattern.matcher(entry.path());
-      if (match.matches() && !isHidden(entry.path())) {
-        List<@Nullable String> facts = new ArrayList<>();
-        facts.add(spelt + entry.path().substring(fixed.length()));
-        facts.add(entry.path().substring(entry.path().lastIndexOf('/') + 1));
-        IntStream.rangeClosed(1, match.groupCount()).forEach(i -> facts.add(match.group(i)));
-        files.add(new Scan.File(entry, facts));
-      }
+    for (Glob.Match match : new Glob(path, Glob.Depth.OWN_FILES).list(store)) {
+      String found = match.file().path();
+      List<@Nullable String> facts = new ArrayList<>();
+      facts.add(spelt + found.substring(fixed.length()));
+      facts.add(found.substring(found.lastIndexOf('/') + 1));
+      facts.addAll(match.wildcards());
+      files.add(new Scan.File(match.file(), facts));
     }
     if (files.isEmpty() && fixed.equals(path) && !path.endsWith("/")) {
       throw noFiles();
@@ -81,40 +70,6 @@ final class FilePattern {
         "NO_FILES",
         "no file in " + store.name() + " matches " + path,
         "paths start at the root and heed letter case; * stays within a folder, and /** goes into all");
-  }
-
-  private boolean isHidden(String file) {
-    return Arrays.stream(file.split("/", -1))
-        .anyMatch(name -> (name.startsWith("_") || name.startsWith(".")) && !names.contains(name));
-  }
-
-  private String regex() {
-    StringBuilder regex = new StringBuilder();
-    for (int i = 0; i < names.size(); i++) {
-      boolean isLast = i == names.size() - 1;
-      if (names.get(i).equals("**")) {
-        regex.append(isLast ? "(.*)" : "(?:(.*)/)?");
-      } else if (isLast && !names.get(i).contains("*")) {
-        regex.append(
-            names.get(i).isEmpty() ? "[^/]+" : Pattern.quote(names.get(i)) + "(?:/[^/]+)?");
-      } else {
-        regex.append(name(names.get(i).split("\\*+", -1))).append(isLast ? "" : "/");
-      }
-    }
-    return regex.toString();
-  }
-
-  /** Each wildcard but the last takes as little as it can and keeps it, so matching stays quick. */
-  private static String name(String[] pieces) {
-    StringBuilder regex = new StringBuilder(Pattern.quote(pieces[0]));
-    for (int i = 1; i < pieces.length; i++) {
-      regex
-          .append(i < pieces.length - 1 ? "(?>" : "(?:")
-          .append("([^/]*?)")
-          .append(Pattern.quote(pieces[i]))
-          .append(')');
-    }
-    return regex.toString();
   }
 
   /** A folder stands for any container, so that scripts run on a copy of their files. */

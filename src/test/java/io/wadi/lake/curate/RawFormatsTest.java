@@ -214,7 +214,10 @@ class RawFormatsTest {
     }
     lake.write("a.json", String.join("\n", lines).getBytes(UTF_8));
     lake.query =
-        new UserQuery("q", "SELECT s, coalesce(d, TRY_CAST(d_string AS DOUBLE)) AS n, if(abs(n) < 1e15, n, 0) AS d, _line FROM raw", "duckdb");
+        new UserQuery(
+            "q",
+            "SELECT s, coalesce(d, TRY_CAST(d_string AS DOUBLE)) AS n, if(abs(n) < 1e15, n, 0) AS d, _line FROM raw",
+            "duckdb");
     lake.curate();
 
     Map<Long, List<Object>> read = new HashMap<>();

@@ -17,7 +17,10 @@ public enum Kind {
   TEXT,
   /** A string that is an ISO date and time. */
   TIME,
-  /** A {@link #TIME} or a long {@link #FRACTION} as it was written, in case its field turns out to be text. */
+  /**
+   * A {@link #TIME} or a long {@link #FRACTION} as it was written, in case its field turns out to
+   * be text.
+   */
   AS_WRITTEN,
   /** The whole of an object, whose members are also fields. Staged only when a query names it. */
   JSON,
