@@ -2,12 +2,15 @@ package io.wadi.camel;
 
 import io.wadi.event.OperatorException;
 import io.wadi.event.Row;
+import io.wadi.event.WadiException;
 import io.wadi.job.Batch;
+import io.wadi.job.Secrets;
 import java.util.List;
 import java.util.Map;
 import org.apache.camel.Exchange;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
 
 /** How a batch and its results travel on an exchange. */
 final class Batches {
@@ -84,10 +87,17 @@ final class Batches {
             });
   }
 
-  /** An error handler clears the exception that it handles, but leaves it in a property. */
+  /** What ended the exchange, if anything did, with a stock step's failure named by its cause. */
   static @Nullable Throwable failure(Exchange exchange) {
-    return exchange.getException() != null
-        ? exchange.getException()
-        : exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
+    // An error handler clears the exception that it handles, but leaves it in a property.
+    Throwable thrown =
+        exchange.getException() != null
+            ? exchange.getException()
+            : exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
+    if (thrown == null || WadiException.within(thrown) instanceof WadiException) {
+      return thrown;
+    }
+    return new OperatorException(
+        "STEP_FAILED", Secrets.describe(NestedExceptionUtils.getMostSpecificCause(thrown)), thrown);
   }
 }

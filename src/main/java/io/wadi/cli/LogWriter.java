@@ -1,11 +1,14 @@
 package io.wadi.cli;
 
 import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.encoder.JsonEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.LoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
+import io.wadi.event.WadiException;
 import io.wadi.job.Secrets;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
@@ -13,6 +16,7 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.springframework.core.NestedExceptionUtils;
 
 /** Writes each event as text or as a line of JSON, without secrets or floods of one error. */
 final class LogWriter extends AppenderBase<ILoggingEvent> {
@@ -31,7 +35,10 @@ final class LogWriter extends AppenderBase<ILoggingEvent> {
 
   @Override
   protected void append(ILoggingEvent event) {
-    String said = String.valueOf(event.getFormattedMessage());
+    boolean isOwn = event.getLoggerName().startsWith("io.wadi.");
+    // Wadi itself logs an exception only where it did not expect one.
+    boolean inFull = isOwn || ((LoggerContext) getContext()).getLogger("io.wadi").isDebugEnabled();
+    String said = inFull ? String.valueOf(event.getFormattedMessage()) : inBrief(event);
     Optional<String> note =
         event.getLevel().isGreaterOrEqual(Level.WARN)
             ? repeats.admit(event.getLoggerName() + " " + said, clock.instant())
@@ -41,9 +48,7 @@ final class LogWriter extends AppenderBase<ILoggingEvent> {
     }
     // Wadi's own messages hold no secret, and may quote a query's key=.
     String message =
-        (event.getLoggerName().startsWith("io.wadi.") ? said : Secrets.hide(said))
-            + note.get()
-            + trace(event);
+        (isOwn ? said : Secrets.hide(said)) + note.get() + (inFull ? trace(event) : "");
     output.accept(
         json.map(encoder -> encoder.encode(withMessage(event, message)))
             .orElseGet(() -> text(event, message)));
@@ -52,6 +57,21 @@ final class LogWriter extends AppenderBase<ILoggingEvent> {
   private byte[] text(ILoggingEvent event, String message) {
     return (TIME.format(LocalTime.now(clock)) + " " + event.getLevel() + " " + message + "\n")
         .getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** With the deepest cause in place of a stack trace and Camel's table of steps. */
+  private static String inBrief(ILoggingEvent event) {
+    String said = String.valueOf(event.getFormattedMessage()).split("\\s+Message History", 2)[0];
+    if (!(event.getThrowableProxy() instanceof ThrowableProxy thrown)) {
+      return said;
+    }
+    Throwable cause = WadiException.within(thrown.getThrowable());
+    if (!(cause instanceof WadiException)) {
+      cause = NestedExceptionUtils.getMostSpecificCause(cause);
+    }
+    return said.contains(String.valueOf(cause.getMessage()))
+        ? said
+        : said + "; caused by " + Secrets.describe(cause);
   }
 
   private static String trace(ILoggingEvent event) {

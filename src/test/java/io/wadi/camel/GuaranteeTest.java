@@ -13,6 +13,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 import io.wadi.event.OutageException;
 import io.wadi.job.JobStatus.State;
 import io.wadi.testing.Readings;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -202,6 +203,21 @@ class GuaranteeTest {
   void aChangedBodyIsNeverQuietlyIgnored() throws Exception {
     route.start(route(FILE, "{setBody: {constant: other}}", QUERY, READINGS, TOTALS, COMMIT));
     assertThat(route.awaitState(State.FAULT).describe()).startsWith("BODY_REPLACED");
+  }
+
+  @Test
+  void aStockStepThatFailsIsReportedByItsCause() throws Exception {
+    Processor refuse =
+        exchange -> {
+          throw new IllegalStateException(exchange.getExchangeId(), new IOException("disk full"));
+        };
+    route.context.getRegistry().bind("refuse", refuse);
+
+    route.start(route(FILE, QUERY, "{process: {ref: refuse}}", READINGS, TOTALS, COMMIT));
+
+    assertThat(route.awaitState(State.FAULT).describe())
+        .isEqualTo("STEP_FAILED: java.io.IOException: disk full");
+    assertThat(route.status().counts().read()).isZero();
   }
 
   private void storesOnce(String yaml) throws Exception {

@@ -2,6 +2,7 @@ package io.wadi.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -32,7 +33,23 @@ class LoggingTest {
         .toIterable()
         .containsExactlyInAnyOrder("timestamp", "level", "threadName", "loggerName", "message");
     assertThat(event.get("message").asText())
-        .startsWith("no \"login\"\nwith password=***\njava.io.IOException");
+        .startsWith("no \"login\"\nwith password=***")
+        .contains("java.io.IOException");
+  }
+
+  @Test
+  void aStackTraceIsShownOnlyWhenAskedFor() {
+    setUp(false, Map.of());
+    String failed = "Failed delivery\n\nMessage History\n---\nStacktrace";
+    Exception failure = new IllegalStateException("bad grammar", new IOException("no such table"));
+
+    loggers.getLogger("camel").error(failed, failure);
+    loggers.getLogger("io.wadi").setLevel(Level.DEBUG);
+    loggers.getLogger("camel").error(failed, failure);
+
+    assertThat(written.get(0))
+        .endsWith("ERROR Failed delivery; caused by java.io.IOException: no such table\n");
+    assertThat(written.get(1)).contains("Message History", "\tat io.wadi.cli.LoggingTest");
   }
 
   @Test
