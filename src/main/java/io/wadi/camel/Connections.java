@@ -3,7 +3,6 @@ package io.wadi.camel;
 import io.wadi.event.ConfigurationException;
 import io.wadi.event.decode.Encoding;
 import io.wadi.job.Preview;
-import io.wadi.source.Sources;
 import io.wadi.sql.Database;
 import io.wadi.store.Store;
 import org.apache.camel.CamelContext;
@@ -15,7 +14,7 @@ import org.apache.camel.CamelContext;
 public record Connections(CamelContext context) {
   public Preview preview(String address, String consumerGroup) {
     return Preview.of(
-        sources(endpoint()),
+        endpoint().reachableSources(),
         resolve("address", address).strip(),
         consumerGroup.isEmpty()
             ? new InputOptions().consumerGroup()
@@ -37,10 +36,6 @@ public record Connections(CamelContext context) {
 
   public Store store(String address) {
     return endpoint().store(address);
-  }
-
-  static Sources sources(WadiEndpoint endpoint) {
-    return new Sources(endpoint.folder(), endpoint::entraCredential);
   }
 
   private CommitEndpoint endpoint() {

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.camel.AsyncProcessor;
 import org.apache.camel.CamelContext;
-import org.apache.camel.EndpointAware;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;
 import org.apache.camel.component.quartz.QuartzEndpoint;
@@ -44,10 +43,6 @@ public record Jobs(CamelContext context) {
     return context.getRoutes().stream().flatMap(route -> stream(route).stream()).toList();
   }
 
-  public List<Scheduled> tasks() {
-    return context.getRoutes().stream().flatMap(route -> tasks(route).stream()).toList();
-  }
-
   /** Of all jobs in running routes. */
   public List<JobStatus.Condition> conditions() {
     return context.getRoutes().stream()
@@ -65,11 +60,8 @@ public record Jobs(CamelContext context) {
   }
 
   public static List<Scheduled> tasks(Route route) {
-    return route.filter("*").stream()
-        .filter(EndpointAware.class::isInstance)
-        .map(step -> ((EndpointAware) step).getEndpoint())
-        .filter(TaskEndpoint.class::isInstance)
-        .map(step -> new Scheduled(route, (TaskEndpoint) step))
+    return StreamParts.steps(route, TaskEndpoint.class).stream()
+        .map(step -> new Scheduled(route, step))
         .toList();
   }
 

@@ -25,16 +25,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The stream or landing job of a route that this process does not run, for its operator. */
 public final class RestingJob {
-  private final String routeId;
   private final SourceEndpoint source;
   private final StreamRoute stream;
   private final Route route;
 
   private RestingJob(Route route, SourceEndpoint source) {
     this.route = route;
-    this.routeId = route.getId();
     this.source = source;
-    this.stream = StreamRoute.of(route.getCamelContext(), routeId);
+    this.stream = StreamRoute.of(route.getCamelContext(), route.getId());
   }
 
   public static Optional<RestingJob> of(Route route) {
@@ -61,11 +59,11 @@ public final class RestingJob {
 
   /** Under which its positions are stored. */
   public String name() {
-    return source.jobName(routeId);
+    return source.jobName(route.getId());
   }
 
   public boolean isNamed(String name) {
-    return name.equals(routeId) || name.equals(name());
+    return name.equals(route.getId()) || name.equals(name());
   }
 
   /** The caller closes them. */

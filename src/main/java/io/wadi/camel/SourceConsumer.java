@@ -13,7 +13,7 @@ import org.apache.camel.support.DefaultConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the job that its route describes, and sends each of its batches down that route. */
-public final class SourceConsumer extends DefaultConsumer {
+final class SourceConsumer extends DefaultConsumer {
   private final SourceEndpoint endpoint;
   private volatile @Nullable Job job;
 
@@ -23,7 +23,7 @@ public final class SourceConsumer extends DefaultConsumer {
   }
 
   /** Empty until the route first starts. */
-  public Optional<Job> job() {
+  Optional<Job> job() {
     return Optional.ofNullable(job);
   }
 

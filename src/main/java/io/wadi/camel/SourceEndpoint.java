@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
-import org.apache.camel.Producer;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.support.PropertyBindingSupport;
@@ -86,11 +85,6 @@ public final class SourceEndpoint extends WadiEndpoint {
     return consumer;
   }
 
-  @Override
-  public Producer createProducer() {
-    throw new ConfigurationException("BAD_ROUTE", label() + " can only start a route");
-  }
-
   /** Simulated devices keep a position of their own, so that a real hub can take their place. */
   String jobName(String routeId) {
     String name = job != null ? job : routeId;
@@ -145,7 +139,7 @@ public final class SourceEndpoint extends WadiEndpoint {
 
   private Source sourceOf(InputOptions options) {
     profile().checkSource(options.address());
-    return new Sources(folder(), this::entraCredential)
+    return reachableSources()
         .at(options.address(), options.consumerGroup(), firstStart(), options.encoding());
   }
 

@@ -1,9 +1,6 @@
 package io.wadi.camel;
 
-import io.wadi.event.ConfigurationException;
-import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
-import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 
 /** A step that works on the batch of an exchange. */
@@ -19,10 +16,5 @@ public abstract sealed class StepEndpoint extends WadiEndpoint
   @Override
   public final Producer createProducer() {
     return new StepProducer(this);
-  }
-
-  @Override
-  public final Consumer createConsumer(Processor processor) {
-    throw new ConfigurationException("BAD_ROUTE", label() + " is a step, and cannot start a route");
   }
 }

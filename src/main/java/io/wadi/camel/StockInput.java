@@ -89,12 +89,6 @@ final class StockInput implements AutoCloseable {
             "exchange " + exchange.getExchangeId(), arrival, Struct.EMPTY, Struct.EMPTY));
   }
 
-  void checkConnections() {
-    if (feed != null) {
-      feed.checkConnections();
-    }
-  }
-
   @Override
   public void close() {
     if (feed != null) {

@@ -92,7 +92,7 @@ public record StreamParts(Route route) {
   public Preview preview(String alias, Encoding encoding) {
     InputOptions input = source().input(alias);
     return Preview.of(
-        Connections.sources(source()), input.address(), input.consumerGroup(), encoding);
+        source().reachableSources(), input.address(), input.consumerGroup(), encoding);
   }
 
   /** The caller closes it. */

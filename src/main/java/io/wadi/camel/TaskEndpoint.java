@@ -1,12 +1,9 @@
 package io.wadi.camel;
 
-import io.wadi.event.ConfigurationException;
 import io.wadi.job.Task;
 import io.wadi.job.TaskStatus;
 import java.util.Optional;
-import org.apache.camel.Consumer;
 import org.apache.camel.Exchange;
-import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.health.HealthCheckRegistry;
 import org.apache.camel.support.DefaultProducer;
@@ -30,11 +27,6 @@ public abstract class TaskEndpoint extends WadiEndpoint {
   @Override
   public final Producer createProducer() {
     return new TaskProducer();
-  }
-
-  @Override
-  public final Consumer createConsumer(Processor processor) {
-    throw new ConfigurationException("BAD_ROUTE", label() + " is a step, and cannot start a route");
   }
 
   private final class TaskProducer extends DefaultProducer {

@@ -2,10 +2,15 @@ package io.wadi.camel;
 
 import com.azure.core.credential.TokenCredential;
 import com.azure.identity.DefaultAzureCredentialBuilder;
+import io.wadi.event.ConfigurationException;
+import io.wadi.source.Sources;
 import io.wadi.store.Store;
 import io.wadi.store.Stores;
 import java.nio.file.Path;
+import org.apache.camel.Consumer;
 import org.apache.camel.MultipleConsumersSupport;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
 import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.DefaultEndpoint;
 
@@ -36,6 +41,16 @@ public abstract class WadiEndpoint extends DefaultEndpoint implements MultipleCo
     return label();
   }
 
+  @Override
+  public Consumer createConsumer(Processor processor) throws Exception {
+    throw new ConfigurationException("BAD_ROUTE", label() + " is a step, and cannot start a route");
+  }
+
+  @Override
+  public Producer createProducer() {
+    throw new ConfigurationException("BAD_ROUTE", label() + " can only start a route");
+  }
+
   /** Each route is a job of its own, however alike their sources look. */
   @Override
   public final boolean isMultipleConsumersSupported() {
@@ -51,6 +66,10 @@ public abstract class WadiEndpoint extends DefaultEndpoint implements MultipleCo
     Store store = Stores.at(address, folder(), this::entraCredential);
     profile().checkStore(store, folder());
     return store;
+  }
+
+  final Sources reachableSources() {
+    return new Sources(folder(), this::entraCredential);
   }
 
   final Profile profile() {
