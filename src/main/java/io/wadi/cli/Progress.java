@@ -51,7 +51,7 @@ final class Progress {
       if (elapsed().compareTo(nextAt) >= 0) {
         long gap =
             Math.min(
-                Math.max(elapsed().toMillis() / 10, SHORTEST_GAP.toMillis()),
+                Math.max(elapsed().toMillis() / 2, SHORTEST_GAP.toMillis()),
                 LONGEST_GAP.toMillis());
         nextAt = elapsed().plusMillis(gap);
         jobs().stream()
@@ -65,7 +65,7 @@ final class Progress {
   void printTotals() {
     jobs().forEach(this::print);
     if (jobs().stream().anyMatch(job -> job.status().counts().deadLettered() > 0)) {
-      err.println("'wadi dead-letters list' shows what was set aside, and why.");
+      err.println("'wadi dead-letters list --db JDBC_URL' shows what was set aside, and why.");
     }
   }
 

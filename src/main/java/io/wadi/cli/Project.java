@@ -96,7 +96,7 @@ record Project(Path folder) {
     } catch (IOException | IllegalArgumentException e) {
       throw new ConfigurationException(
           "PORT_IN_USE",
-          "health checks cannot listen on port "
+          "the console and health checks cannot listen on port "
               + server.getPort()
               + " ("
               + e.getMessage()

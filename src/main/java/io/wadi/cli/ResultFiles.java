@@ -21,13 +21,21 @@ import java.util.function.BiConsumer;
 
 /** Gathers each output's rows as JSON lines, and shows them only once the whole query has run. */
 final class ResultFiles implements BiConsumer<String, Struct>, AutoCloseable {
-  private record Draft(String output, Path file, Writer writer) {}
+  private record Draft(String output, Path file, Writer writer) {
+    /** An output's name is the query author's text, and must not lead out of the folder. */
+    Path target(Path folder) {
+      return folder.resolve(
+          output.replace("%", "%25").replace("/", "%2F").replace("\\", "%5C") + ".json");
+    }
+  }
 
   private final Map<String, Draft> drafts = new LinkedHashMap<>();
 
   ResultFiles(Query query) throws IOException {
     for (Query.Output output : query.outputs()) {
       Path file = Files.createTempFile("wadi", ".json");
+      // Ctrl-C ends the process with no close.
+      file.toFile().deleteOnExit();
       drafts.put(
           Shape.fold(output.name()), new Draft(output.name(), file, Files.newBufferedWriter(file)));
     }
@@ -42,22 +50,33 @@ final class ResultFiles implements BiConsumer<String, Struct>, AutoCloseable {
     }
   }
 
-  /** Refuses to overwrite what the query has read. */
+  /** Writes nothing over or among what the query has read. */
   void saveIn(Path folder, List<Path> inputs) throws IOException {
+    for (Draft draft : drafts.values()) {
+      requireApart(draft.target(folder), inputs);
+    }
     Files.createDirectories(folder);
     for (Draft draft : drafts.values()) {
       draft.writer().close();
-      // An output's name is the query author's text, and must not lead out of the folder.
-      String name = draft.output().replace("%", "%25").replace("/", "%2F").replace("\\", "%5C");
-      Path target = folder.resolve(name + ".json");
-      for (Path input : inputs) {
-        if (Files.exists(target) && Files.exists(input) && Files.isSameFile(target, input)) {
-          throw new ConfigurationException(
-              "FILE_EXISTS", target + " is an input; give --out another folder");
-        }
-      }
-      try (OutputStream file = Files.newOutputStream(target)) {
+      try (OutputStream file = Files.newOutputStream(draft.target(folder))) {
         Files.copy(draft.file(), file);
+      }
+    }
+  }
+
+  /** A new file in a folder of events would be read as events by the next run. */
+  private static void requireApart(Path target, List<Path> inputs) throws IOException {
+    Path nearest = target.toAbsolutePath();
+    while (!Files.exists(nearest)) {
+      nearest = nearest.resolveSibling("");
+    }
+    for (Path input : inputs) {
+      if (Files.exists(input)
+          && (Files.isSameFile(nearest, input)
+              || nearest.toRealPath().startsWith(input.toRealPath()))) {
+        throw new ConfigurationException(
+            "BAD_OPTION",
+            target + " would be written into the input " + input + "; give --out another folder");
       }
     }
   }

@@ -1,11 +1,14 @@
 package io.wadi.cli;
 
+import io.wadi.event.ConfigurationException;
 import io.wadi.job.Secrets;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.camel.impl.DefaultCamelContext;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,7 +20,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The entry point of the runnable jar. */
 @Command(
     name = "wadi",
-    description = "Streams events through Stream Analytics queries into SQL tables, exactly once.",
+    description =
+        "Streams events into SQL tables, curates a lake and exports changes, each exactly once.",
     footer = "%nAny value may be a placeholder such as {{env:NAME}}, so secrets need not be typed.",
     mixinStandardHelpOptions = true,
     versionProvider = Wadi.Version.class,
@@ -25,6 +29,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     usageHelpWidth = 100)
 public final class Wadi {
+  private static final Pattern UNSET_VARIABLE = Pattern.compile("key \\[env:([\\w.-]+)]");
+
   private static final List<Class<?>> COMMANDS =
       List.of(
           RunCommand.class,
@@ -40,7 +46,8 @@ public final class Wadi {
           DeadLettersCommand.class,
           Wadi.Lake.class,
           ExportCommand.class,
-          Wadi.Verify.class);
+          Wadi.Verify.class,
+          CommandLine.HelpCommand.class);
 
   @Command(
       name = "lake",
@@ -98,12 +105,9 @@ public final class Wadi {
           .setParameterExceptionHandler((mistake, given) -> reportUsage(mistake, err))
           .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, err))
           .execute(Arrays.stream(arguments).map(Wadi::resolvePlaceholders).toArray(String[]::new));
-    } catch (Error e) {
+    } catch (ConfigurationException | Error e) {
       // Threads of a job must not keep the process alive.
       return Failures.report(e, err);
-    } catch (IllegalArgumentException e) {
-      err.println("BAD_PLACEHOLDER: " + Secrets.hide(String.valueOf(e.getMessage())));
-      return ExitCode.USAGE;
     } finally {
       out.flush();
       err.flush();
@@ -115,6 +119,7 @@ public final class Wadi {
     List<Class<?>> named =
         COMMANDS.stream()
             .filter(command -> command.getAnnotation(Command.class).name().equals(name))
+            .filter(command -> command != CommandLine.HelpCommand.class)
             .toList();
     CommandLine line = new CommandLine(new Wadi());
     (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
@@ -122,19 +127,34 @@ public final class Wadi {
   }
 
   private static String resolvePlaceholders(String argument) {
-    return argument.contains("{{")
-        ? new DefaultCamelContext().resolvePropertyPlaceholders(argument)
-        : argument;
+    try {
+      return argument.contains("{{")
+          ? new DefaultCamelContext().resolvePropertyPlaceholders(argument)
+          : argument;
+    } catch (IllegalArgumentException e) {
+      // Camel's message quotes the argument, which may be a password.
+      Matcher unset = UNSET_VARIABLE.matcher(String.valueOf(e.getMessage()));
+      throw new ConfigurationException(
+          "BAD_PLACEHOLDER",
+          unset.find()
+              ? "the variable " + unset.group(1) + " is not set"
+              : "a value holds {{, but not as a placeholder such as {{env:NAME}}");
+    }
   }
 
   private static int reportUsage(ParameterException mistake, PrintWriter err) {
+    CommandLine command = mistake.getCommandLine();
+    if (!command.getSubcommands().isEmpty() && !(mistake instanceof UnmatchedArgumentException)) {
+      command.usage(err);
+      return ExitCode.USAGE;
+    }
     // What follows a mistyped option may be a password.
     err.println(
         mistake instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()
             ? "Unknown option: " + unmatched.getUnmatched().get(0).replaceFirst("=.*", "")
             : Secrets.hide(String.valueOf(mistake.getMessage())));
     UnmatchedArgumentException.printSuggestions(mistake, err);
-    err.println("See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return ExitCode.USAGE;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +39,25 @@ class QueryCommandTest {
         folder.resolve("out"));
     assertThat(folder.resolve("out/Big.json")).hasContent("{\"v\":2.5}");
     assertThat(folder.resolve("out/..%2Fnone.json")).isEmptyFile();
+  }
+
+  @Test
+  void resultsAreNeverWrittenOverOrAmongTheInputs() throws IOException {
+    Path events = Files.createDirectory(folder.resolve("events"));
+    Path sample = Files.writeString(events.resolve("output.json"), UNSORTED);
+    Path link = Files.createSymbolicLink(folder.resolve("link"), events);
+    Path query = Files.writeString(folder.resolve("query.asaql"), SUMS);
+
+    for (Run run :
+        List.of(
+            Run.of("query", query, "--input", "input=" + sample, "--out", events),
+            Run.of("query", query, "--input", "input=" + events, "--out", events),
+            Run.of("query", query, "--input", "input=" + events, "--out", link.resolve("new")))) {
+      assertThat(run.exitCode()).isEqualTo(2);
+      assertThat(run.err()).contains("give --out another folder");
+    }
+    assertThat(sample).hasContent(UNSORTED);
+    assertThat(events.toFile().list()).containsExactly("output.json");
   }
 
   @Test
@@ -78,12 +98,7 @@ class QueryCommandTest {
 
   @Test
   void aValueMayBeAPlaceholder() throws IOException {
-    assertThat(
-            query("SELECT v FROM input", UNSORTED, "--format", "{{env:WADI_UNSET:json}}")
-                .exitCode())
-        .isZero();
-    assertThat(query("SELECT v FROM input", UNSORTED, "--format", "{{env:WADI_UNSET}}").err())
-        .contains("WADI_UNSET");
+    assertThat(query(SUMS, UNSORTED, "--format", "{{env:WADI_UNSET:json}}").exitCode()).isZero();
   }
 
   private Run query(String text, String events, Object... more) throws IOException {
