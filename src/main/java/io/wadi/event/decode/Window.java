@@ -4,6 +4,8 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 
 /** The bytes of a stream that have been fetched and not yet used, and where they stand in it. */
 public final class Window {
@@ -11,6 +13,7 @@ public final class Window {
   private static final int FIRST_BYTES = 8 << 10;
 
   private final InputStream in;
+  private final Checksum used;
   private byte[] bytes;
   private int length;
   private boolean atEnd;
@@ -25,11 +28,17 @@ public final class Window {
 
   /** For a stream whose next byte has the given place. */
   public Window(InputStream in, long offset, long line, boolean midLine) {
-    this(in, offset, line, midLine, new byte[0]);
+    this(in, offset, line, midLine, new byte[0], new CRC32C());
   }
 
-  /** The same, starting with a buffer that nothing else uses while this window does. */
-  public Window(InputStream in, long offset, long line, boolean midLine, byte[] buffer) {
+  /**
+   * The same, starting with a buffer that nothing else uses while this window does.
+   *
+   * @param used the checksum of the stream's earlier bytes
+   */
+  public Window(
+      InputStream in, long offset, long line, boolean midLine, byte[] buffer, Checksum used) {
+    this.used = used;
     this.bytes = buffer;
     this.in = in;
     this.offset = offset;
@@ -48,6 +57,11 @@ public final class Window {
   /** Whether the last byte used was other than a line break. */
   public boolean midLine() {
     return midLine;
+  }
+
+  /** Of all bytes before the offset. */
+  public long checksum() {
+    return used.getValue();
   }
 
   /** Frees the memory that holds nothing, before a pause. */
@@ -96,6 +110,7 @@ public final class Window {
   void drop(int count) {
     if (count > 0) {
       offset += count;
+      used.update(bytes, 0, count);
       line += Text.countLines(bytes, 0, count);
       midLine = !Text.isLineBreak(bytes[count - 1]);
       length -= count;

@@ -122,7 +122,8 @@ final class FilePartitionReader implements PartitionReader {
             covered,
             file.fingerprint(covered),
             frame.last() && !frame.unfinished(),
-            file.version());
+            file.version(),
+            new Content(file.head(covered), unpacked == null ? window.checksum() : Content.PACKED));
     if (unpacked != null) {
       window.shrink();
     }
@@ -176,7 +177,8 @@ final class FilePartitionReader implements PartitionReader {
             offset,
             mark.line(),
             mark.midLine(),
-            BUFFER.get());
+            BUFFER.get(),
+            mark.content().resume());
   }
 
   private Slice slice(List<Message> messages, boolean last) {
@@ -190,8 +192,7 @@ final class FilePartitionReader implements PartitionReader {
       if (size < mark.covered()) {
         throw changed("is shorter than the " + mark.covered() + " bytes that were read");
       }
-      boolean sameVersion = !mark.version().isEmpty() && mark.version().equals(file.version());
-      if (!sameVersion && file.fingerprint(mark.covered()) != mark.fingerprint()) {
+      if (!mark.fits(file)) {
         throw changed("has changed in the part that was read");
       }
       return step.run(size);

@@ -2,6 +2,8 @@ package io.wadi.source.file;
 
 import io.wadi.event.OperatorException;
 import io.wadi.event.decode.Encoding.Format;
+import java.io.IOException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +24,15 @@ record Mark(
     long covered,
     long fingerprint,
     boolean exhausted,
-    String version) {
-  static final Mark START = new Mark(1, false, Format.AUTO, null, 0, 0, false, "");
+    String version,
+    Content content) {
+  static final Mark START = new Mark(1, false, Format.AUTO, null, 0, 0, false, "", Content.EMPTY);
 
   private static final String VERSION = "file1";
 
   static Mark parse(String text, String file) {
     String[] parts = text.split(" ", -1);
-    if (parts.length < 8 || parts.length > 9 || !parts[0].equals(VERSION)) {
+    if (!Set.of(8, 9, 11).contains(parts.length) || !parts[0].equals(VERSION)) {
       throw new OperatorException(
           "UNKNOWN_POSITION",
           "the stored position of %s comes from another kind of source or a newer Wadi; use another job name"
@@ -44,21 +47,32 @@ record Mark(
         Long.parseLong(parts[5]),
         Long.parseLong(parts[6]),
         Boolean.parseBoolean(parts[7]),
-        parts.length == 9 ? parts[8] : "");
+        parts.length > 8 ? parts[8] : "",
+        parts.length > 9
+            ? new Content(Long.parseLong(parts[9]), Long.parseLong(parts[10]))
+            : Content.EMPTY);
+  }
+
+  /** Whether the file still has what was read, as far as a quick look tells. */
+  boolean fits(SourceFile file) throws IOException {
+    return file.size() >= covered
+        && ((!version.isEmpty() && version.equals(file.version()))
+            || file.fingerprint(covered) == fingerprint);
   }
 
   String write() {
     return String.join(
-            " ",
-            VERSION,
-            Long.toString(line),
-            Boolean.toString(midLine),
-            format.name(),
-            Integer.toString(delimiter == null ? -1 : delimiter),
-            Long.toString(covered),
-            Long.toString(fingerprint),
-            Boolean.toString(exhausted),
-            version)
-        .stripTrailing();
+        " ",
+        VERSION,
+        Long.toString(line),
+        Boolean.toString(midLine),
+        format.name(),
+        Integer.toString(delimiter == null ? -1 : delimiter),
+        Long.toString(covered),
+        Long.toString(fingerprint),
+        Boolean.toString(exhausted),
+        version,
+        Long.toString(content.head()),
+        Long.toString(content.whole()));
   }
 }

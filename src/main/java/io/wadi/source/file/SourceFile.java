@@ -2,7 +2,9 @@ package io.wadi.source.file;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 
 /** A file's bytes. Its streams outlive {@link #release}, since it reopens the file on demand. */
 abstract class SourceFile {
@@ -32,6 +34,19 @@ abstract class SourceFile {
     CRC32C checksum = new CRC32C();
     checksum.update(stream(0, count).readNBytes(count));
     checksum.update(stream(length - count, length).readNBytes(count));
+    return checksum.getValue();
+  }
+
+  /** A checksum of the beginning alone. */
+  final long head(long length) throws IOException {
+    return checksum(Math.min(length, FINGERPRINT_BYTES));
+  }
+
+  /** A checksum of all the file's first bytes. */
+  final long checksum(long length) throws IOException {
+    CRC32C checksum = new CRC32C();
+    stream(0, length)
+        .transferTo(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum));
     return checksum.getValue();
   }
 
