@@ -70,7 +70,7 @@ public final class RestingJob {
   public Positions positions() {
     Optional<LandEndpoint> landing = stream.landing();
     if (landing.isEmpty()) {
-      return new Positions.InDatabase(stream.checkpoints(stream.plan()));
+      return new Positions.InDatabase(withSources(stream.checkpoints(stream.plan())::following));
     }
     Source only = source.onlySource();
     return new Positions.InSink(

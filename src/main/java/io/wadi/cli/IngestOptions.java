@@ -5,6 +5,7 @@ import io.wadi.camel.MergeBatches;
 import io.wadi.camel.QueryEndpoint;
 import io.wadi.camel.SourceEndpoint;
 import io.wadi.event.ConfigurationException;
+import io.wadi.job.DefaultName;
 import io.wadi.job.Plan;
 import io.wadi.job.Script;
 import io.wadi.saql.Query;
@@ -97,7 +98,7 @@ final class IngestOptions {
     events.applyTo(source.input());
     source.setStart(start);
     source.setWriters(writers);
-    source.setJob(job != null ? job : source.sourceName() + " -> " + table.identity());
+    source.setJob(job != null ? job : DefaultName.of(source.sourceName(), table.identity()));
 
     List<Endpoint> steps = new ArrayList<>();
     if (query != null) {

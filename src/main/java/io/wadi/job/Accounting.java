@@ -167,7 +167,10 @@ public final class Accounting {
     job.resets().forEach(reset -> resets.put(positions.byAlias(reset.partition()), reset.next()));
     limitIf(!resets.isEmpty(), "events before the last reset of a partition are not looked at");
     limitIf(terms.since() != null, "events before " + terms.since() + " are not looked at");
-    limitIf(standings.size() < stored.size(), "some files or partitions that were read are gone");
+    limitIf(
+        standings.stream().filter(one -> one.position().next() > 0).count()
+            < stored.values().stream().filter(position -> position.next() > 0).count(),
+        "some files or partitions that were read are gone");
     RunningQuery query = new RunningQuery(plan);
     for (Standing standing : standings) {
       Extent extent = standing.extent();

@@ -1,11 +1,13 @@
 package io.wadi.job;
 
 import io.wadi.event.Partition;
+import io.wadi.source.Source;
 import io.wadi.sql.Claim;
 import io.wadi.sql.ClaimRequest;
 import io.wadi.sql.Database;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -16,6 +18,12 @@ import java.util.function.Function;
  */
 public record Checkpoints(String job, Plan plan, Database database, Duration lease)
     implements AutoCloseable {
+  /** Under the earlier job's name, if this one is named after a file or folder that has moved. */
+  public Checkpoints following(Map<String, Source> sources) {
+    Source first = sources.values().iterator().next();
+    return new Checkpoints(DefaultName.followed(job, first, database), plan, database, lease);
+  }
+
   void checkTables() {
     plan.definition().targets().forEach(target -> plan.check(database, target));
   }

@@ -49,7 +49,17 @@ sealed interface Destination {
         Signal signal,
         JobStatus.Lane status) {
       Recovery recovery = new Recovery(checkpoints.plan(), inputs, partitions, signal, status);
-      return checkpoints.restore(lane, partitions, recovery::recover, status, signal::raise);
+      return checkpoints
+          .following(inputs.sources())
+          .restore(
+              lane,
+              partitions,
+              claim -> {
+                RenamedFiles.follow(job(), claim, checkpoints.plan(), partitions, inputs);
+                return recovery.recover(claim);
+              },
+              status,
+              signal::raise);
     }
 
     @Override
@@ -78,7 +88,21 @@ sealed interface Destination {
         Signal signal,
         JobStatus.Lane status) {
       return sink.claim(lane)
+          .filter(writer -> followRenames(writer, partitions, inputs))
           .map(writer -> new SinkGeneration(lane, writer, partitions, status, signal::raise));
+    }
+
+    /** Closes the writer unless it may go on. */
+    private boolean followRenames(Sink.Writer writer, List<Partition> partitions, Inputs inputs) {
+      boolean ready = false;
+      try {
+        ready = RenamedFiles.follow(job(), writer, partitions, inputs);
+        return ready;
+      } finally {
+        if (!ready) {
+          writer.close();
+        }
+      }
     }
   }
 }

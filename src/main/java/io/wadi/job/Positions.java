@@ -3,7 +3,6 @@ package io.wadi.job;
 import io.wadi.event.ConfigurationException;
 import io.wadi.event.Partition;
 import io.wadi.event.Position;
-import io.wadi.source.Slice;
 import io.wadi.source.Source;
 import io.wadi.sql.Move;
 import io.wadi.sql.StoredJob;
@@ -106,9 +105,7 @@ public sealed interface Positions extends AutoCloseable {
         for (boolean won = false; !won; ) {
           try (Sink.Writer writer = sinks.get().claim(lane).orElseThrow()) {
             List<Move> moves = plan.apply(of(writer));
-            for (Move move : moves) {
-              writer.write(move.partition().id(), new Slice(List.of(), move.to(), null, false));
-            }
+            moves.forEach(move -> writer.move(move.partition().id(), move.to()));
             won = writer.store(true).isPresent();
             made.addAll(won ? moves : List.of());
           }
@@ -131,9 +128,7 @@ public sealed interface Positions extends AutoCloseable {
     }
 
     private Map<Partition, Position> of(Sink.Writer writer) {
-      return writer.positions().entrySet().stream()
-          .collect(
-              Collectors.toMap(entry -> new Partition(input, entry.getKey()), Map.Entry::getValue));
+      return StoredPositions.of(input, writer.positions());
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.wadi.job;
 
 import io.wadi.event.Position;
 import io.wadi.source.Slice;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -31,6 +32,10 @@ public interface Sink {
 
     /** Holds the messages, in bounded memory, until the next {@link #store}. */
     void write(String partition, Slice slice);
+
+    default void move(String partition, Position to) {
+      write(partition, new Slice(List.of(), to, null, false));
+    }
 
     boolean holdsMessages();
 

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  * renaming it in the query does not make the job read everything again.
  */
 record StoredPositions(List<String> inputs) {
-  private static final String FIRST = "";
+  static final String FIRST = "";
 
   Map<Partition, Position> read(Claim claim) {
     Map<Partition, Position> positions = rename(claim.positions(), FIRST, inputs.get(0));
@@ -32,6 +32,18 @@ record StoredPositions(List<String> inputs) {
 
   Map<Partition, Position> toStore(Map<Partition, Position> positions) {
     return rename(positions, inputs.get(0), FIRST);
+  }
+
+  static Map<Partition, Position> of(String input, Map<String, Position> byId) {
+    return byId.entrySet().stream()
+        .collect(
+            Collectors.toMap(entry -> new Partition(input, entry.getKey()), Map.Entry::getValue));
+  }
+
+  static Map<String, Position> byId(Map<Partition, Position> positions, String input) {
+    return positions.entrySet().stream()
+        .filter(entry -> entry.getKey().input().equals(input))
+        .collect(Collectors.toMap(entry -> entry.getKey().id(), Map.Entry::getValue));
   }
 
   private static Map<Partition, Position> rename(

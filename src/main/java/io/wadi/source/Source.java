@@ -3,6 +3,7 @@ package io.wadi.source;
 import io.wadi.event.Position;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,11 @@ public interface Source extends AutoCloseable {
    * are gone or have no arrival times, from the oldest. Only its messages and its end count.
    */
   PartitionReader reread(String partition, Instant since, Position until, Runnable wakeUp);
+
+  /** Those of the partitions that have a position under another id, as only files can. */
+  default List<Rename> renames(List<String> partitions, Map<String, Position> positions) {
+    return List.of();
+  }
 
   /** What a partition holds now, given any position in it. Files do not tell. */
   default Optional<Extent> extent(String partition, Position any) {

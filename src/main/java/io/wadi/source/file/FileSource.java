@@ -3,11 +3,14 @@ package io.wadi.source.file;
 import io.wadi.event.Position;
 import io.wadi.event.decode.Encoding;
 import io.wadi.source.PartitionReader;
+import io.wadi.source.Rename;
 import io.wadi.source.Source;
 import io.wadi.store.Store;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +74,18 @@ public final class FileSource implements Source {
   @Override
   public PartitionReader reread(String partition, Instant since, Position until, Runnable wakeUp) {
     return new FilePartitionReader(folder.file(partition), partition, reading, null, until.next());
+  }
+
+  @Override
+  public List<Rename> renames(List<String> partitions, Map<String, Position> positions) {
+    return new Renames(folder, partitions, positions).within(partitions);
+  }
+
+  /** Whether it has a file that was read at another path, which no longer has it. */
+  public boolean isMovedFrom(Path earlier, Map<String, Position> positions) {
+    Folder old = new LocalFolder(earlier);
+    return new Renames(old, Files.exists(earlier) ? old.list() : List.of(), positions)
+        .leadInto(folder);
   }
 
   @Override
