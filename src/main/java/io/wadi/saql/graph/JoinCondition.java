@@ -7,12 +7,12 @@ import java.util.stream.Stream;
 /**
  * An ON clause, taken apart.
  *
- * @param leftKeys must equal the right keys, one by one, and are looked up rather than tested
- * @param rest what a pair must meet besides
+ * @param leftKeys must equal the right keys, one by one, for a pair to be tested at all
+ * @param whole what such a pair must meet
  */
-public record JoinCondition(List<Term> leftKeys, List<Term> rightKeys, Term rest, boolean outer) {
+public record JoinCondition(List<Term> leftKeys, List<Term> rightKeys, Term whole, boolean outer) {
   List<Term> terms() {
-    return Stream.of(leftKeys, rightKeys, List.of(rest)).flatMap(List::stream).toList();
+    return Stream.of(leftKeys, rightKeys, List.of(whole)).flatMap(List::stream).toList();
   }
 
   String text() {

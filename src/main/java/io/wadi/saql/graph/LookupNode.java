@@ -58,7 +58,7 @@ public final class LookupNode extends Transform {
     boolean matched = false;
     for (Tuple right : index.getOrDefault(leftKey.apply(row), List.of())) {
       Tuple both = row.join(right);
-      if (Conversions.holds(condition.rest().scalar().of(both))) {
+      if (Conversions.holds(condition.whole().scalar().of(both))) {
         matched = true;
         flow.multiply(1);
         next.accept(both, flow);

@@ -1,6 +1,5 @@
 package io.wadi.saql.plan;
 
-import io.wadi.event.ValueType;
 import io.wadi.saql.function.Conditionals;
 import io.wadi.saql.function.Operators;
 import io.wadi.saql.graph.JoinCondition;
@@ -15,6 +14,7 @@ import io.wadi.saql.value.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +83,7 @@ final class JoinPlanner {
     Node rightNode = isStream ? frame.placeAnalytics(right.node(), rightSlots) : right.node();
     JoinCondition condition = split(filled, rightSlots);
     filled.addAll(rightSlots);
-    if (!condition.rest().readsOnly(filled)) {
+    if (!condition.whole().readsOnly(filled)) {
       refuse("an analytic function in ON reads the join's own result", "move it to WHERE");
     }
     if (!isStream) {
@@ -114,18 +114,17 @@ final class JoinPlanner {
   private JoinCondition split(Set<Integer> leftSlots, Set<Integer> rightSlots) {
     List<Term> leftKeys = new ArrayList<>();
     List<Term> rightKeys = new ArrayList<>();
-    List<Term> rest = new ArrayList<>();
+
     for (Conjunct conjunct : conjuncts) {
       Term a = sideReading(conjunct, leftSlots);
       Term b = sideReading(conjunct, rightSlots);
-      if (a == null || b == null) {
-        rest.add(conjunct.whole);
-      } else {
-        leftKeys.add(comparableTo(a, b));
-        rightKeys.add(comparableTo(b, a));
+      if (a != null && b != null) {
+        leftKeys.add(lookedUp(a));
+        rightKeys.add(lookedUp(b));
       }
     }
-    return new JoinCondition(leftKeys, rightKeys, Conditionals.logical(true, rest), join.outer());
+    Term whole = Conditionals.logical(true, conjuncts.stream().map(Conjunct::whole).toList());
+    return new JoinCondition(leftKeys, rightKeys, whole, join.outer());
   }
 
   private static @Nullable Term sideReading(Conjunct conjunct, Set<Integer> slots) {
@@ -136,11 +135,18 @@ final class JoinPlanner {
         .orElse(null);
   }
 
-  /** Keys are not converted, but JSON can hold a datetime only as a string. */
-  private static Term comparableTo(Term key, Term other) {
-    return other.type() == ValueType.DATETIME
-        ? key.map("datetime", ValueType.DATETIME, Conversions::datetimeOrNull)
-        : key;
+  /**
+   * Keys are not converted, but JSON holds a datetime as a string, which has to meet {@code MAX} of
+   * itself. Two strings that spell one time differently are told apart when the pair is tested.
+   */
+  private static Term lookedUp(Term key) {
+    return key.map(
+        "key",
+        null,
+        value ->
+            value instanceof String text && !text.isEmpty() && !Character.isLetter(text.charAt(0))
+                ? Objects.requireNonNullElse(Conversions.datetimeOrNull(text), value)
+                : value);
   }
 
   private void refuse(String message, String advice) {

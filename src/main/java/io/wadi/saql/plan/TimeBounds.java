@@ -85,7 +85,7 @@ final class TimeBounds {
     lags.replaceAll((source, lag) -> lag + later);
     lags.put(right, Math.max(-earliest, 0));
     return new StreamJoin.Rule(
-        earliest, latest, condition.rest(), condition.outer() ? deadline(later) : null);
+        earliest, latest, condition.whole(), condition.outer() ? deadline(later) : null);
   }
 
   private ToLongFunction<Tuple> deadline(long later) {
