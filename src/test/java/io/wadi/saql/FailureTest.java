@@ -109,6 +109,7 @@ class FailureTest {
           'abc' > 1                                                 ; cannot compare
           DATEADD(year, 9000, ts)                                   ; 9999
           REPLICATE('ab', 9999999999)                               ; longer
+          REPLICATE('a', 9999) LIKE '%' + REPLICATE('a', 5000) + 'b%' ; too many steps
           REGEXMATCH(REPLICATE('a', 60), '(.*a){20}b')              ; too many steps
           """)
   void whatCannotBeWorkedOutIsALetter(String expression, String reason) {

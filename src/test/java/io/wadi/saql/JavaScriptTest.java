@@ -72,6 +72,11 @@ class JavaScriptTest {
           while (true) { try { while (true) {} } catch (e) {} }          # limit
           return /(a+)+$/.test("a".repeat(60) + "b");                    # limit
           var a = []; while (true) a.push(new Array(999).fill(0));       # limit
+          return "x".repeat(2e9);                                        # past the limit
+          return "x".padStart(2e9);                                      # past the limit
+          return Array(2e9).fill(0);                                     # past the limit
+          return Array(2e9).join("0");                                   # past the limit
+          return new Uint8Array(2e9).length;                             # past the limit
           return main(v);                                                # stack
           var o = {}; o.o = o; return o;                                 # nests deeper
           return 0 / 0;                                                  # no float
@@ -143,6 +148,14 @@ class JavaScriptTest {
             () -> driver("SELECT udf.f(v) r FROM input", "function main() {\n return ) }"))
         .isInstanceOf(ConfigurationException.class)
         .hasMessageContaining("f.js line 2");
+  }
+
+  @Test
+  void aScalarFunctionIsRefusedAsAnAggregate() {
+    assertThatThrownBy(
+            () ->
+                driver("SELECT uda.f(v) FROM input GROUP BY Tumbling(s, 1)", "function main() {}"))
+        .hasMessageContaining("call it as udf.f");
   }
 
   private static Driver driver(String query, String source) {

@@ -85,7 +85,7 @@ class QueryFuzzTest {
     Driver restored = ConformanceTest.run(example, true);
     for (Query.Output output : job.query().outputs()) {
       List<Struct> rows = job.rows(Shape.fold(output.name()));
-      rows.forEach(row -> checkTypes(output, row));
+      rows.forEach(row -> checkTypes(output, row, example.get("inputs").toString()));
       if (job.query().graph().scans().stream()
           .allMatch(scan -> scan.isReference() || scan.timing() != null)) {
         assertThat(counted(restored.rows(Shape.fold(output.name())))).isEqualTo(counted(rows));
@@ -94,10 +94,13 @@ class QueryFuzzTest {
     return true;
   }
 
-  private static void checkTypes(Query.Output output, Struct row) {
+  private static void checkTypes(Query.Output output, Struct row, String events) {
     for (Query.Column column : output.columns()) {
       Object value = row.get(column.name());
-      if (value != null && column.type() != null) {
+      // A field that a star brings hides a later column of its name, whatever the type of that.
+      boolean mayBeHidden =
+          output.open() && Shape.fold(events).contains(Shape.fold("\"" + column.name() + "\\\":"));
+      if (value != null && column.type() != null && !mayBeHidden) {
         assertThat(ValueType.of(value)).as(column.name()).isEqualTo(column.type());
       }
     }

@@ -2,6 +2,7 @@ package io.wadi.saql.function;
 
 import io.wadi.event.BadRecordException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -10,15 +11,12 @@ import java.util.function.IntPredicate;
  * is matched at its first place and nothing is ever tried again.
  */
 final class LikePattern {
-  private static final int LONGEST = 8000;
 
   private final List<List<IntPredicate>> pieces = new ArrayList<>();
 
   /** The escape is one character, or empty for none. */
   LikePattern(String pattern, String escape) {
-    if (pattern.length() > LONGEST) {
-      throw new BadRecordException("the pattern is longer than " + LONGEST + " characters");
-    }
+    Steps.checkLength(pattern);
     if (escape.length() > 1) {
       throw new BadRecordException("ESCAPE takes one character");
     }
@@ -45,21 +43,19 @@ final class LikePattern {
 
   private static IntPredicate oneOf(String list) {
     boolean negated = list.length() > 1 && list.charAt(0) == '^';
-    return c -> {
-      int at = negated ? 1 : 0;
-      while (at < list.length()) {
-        int last = at + 2 < list.length() && list.charAt(at + 1) == '-' ? at + 2 : at;
-        if (c >= list.charAt(at) && c <= list.charAt(last)) {
-          return !negated;
-        }
-        at = last + 1;
-      }
-      return negated;
-    };
+    BitSet listed = new BitSet();
+    int at = negated ? 1 : 0;
+    while (at < list.length()) {
+      int last = at + 2 < list.length() && list.charAt(at + 1) == '-' ? at + 2 : at;
+      listed.set(list.charAt(at), Math.max(list.charAt(at), list.charAt(last) + 1));
+      at = last + 1;
+    }
+    return c -> listed.get(c) != negated;
   }
 
   /** The index at which the first piece that is not empty matched, or -1 if the text does not. */
   int find(String text) {
+    Steps steps = new Steps(text);
     int first = -1;
     int at = 0;
     for (int i = 0; i < pieces.size(); i++) {
@@ -67,7 +63,7 @@ final class LikePattern {
       int room = text.length() - piece.size();
       int latest = i == 0 ? Math.min(0, room) : room;
       int start = i == pieces.size() - 1 ? Math.max(at, room) : at;
-      while (start <= latest && !matches(piece, text, start)) {
+      while (start <= latest && !matches(piece, text, start, steps)) {
         start++;
       }
       if (start > latest) {
@@ -79,8 +75,9 @@ final class LikePattern {
     return Math.max(first, 0);
   }
 
-  private static boolean matches(List<IntPredicate> piece, String text, int start) {
+  private static boolean matches(List<IntPredicate> piece, String text, int start, Steps steps) {
     for (int i = 0; i < piece.size(); i++) {
+      steps.take();
       if (!piece.get(i).test(text.charAt(start + i))) {
         return false;
       }

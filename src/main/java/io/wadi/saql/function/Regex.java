@@ -1,6 +1,5 @@
 package io.wadi.saql.function;
 
-import io.wadi.event.BadRecordException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -8,22 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A pattern of REGEXMATCH. ECMAScript has look-arounds and back references, which need
- * backtracking, so a match gets a budget of steps. Steps rather than time keep the outcome the same
- * on a replay.
+ * backtracking, so a match gets a budget of steps.
  */
 final class Regex {
-  private static final int BASE_STEPS = 10_000_000;
-  private static final int STEPS_PER_CHARACTER = 100;
-  private static final int LONGEST = 8000;
+
   private static final Pattern QUANTIFIER = Pattern.compile("\\{\\d+(,\\d*)?}");
 
   /** Null for an invalid pattern, which matches nothing. */
   private final @Nullable Pattern pattern;
 
   Regex(String source) {
-    if (source.length() > LONGEST) {
-      throw new BadRecordException("the pattern is longer than " + LONGEST + " characters");
-    }
+    Steps.checkLength(source);
     pattern = compile(source);
   }
 
@@ -74,28 +68,21 @@ final class Regex {
       Matcher matcher = pattern.matcher(new Metered(text)).useTransparentBounds(true);
       return matcher.find() ? matcher.start() : -1;
     } catch (StackOverflowError e) {
-      throw tooCostly();
+      throw Steps.tooMany();
     }
-  }
-
-  private static BadRecordException tooCostly() {
-    return new BadRecordException(
-        "the pattern needs too many steps for this text; avoid nested repetition such as (a+)+");
   }
 
   private static final class Metered implements CharSequence {
     private final String text;
-    private long steps;
+    private final Steps steps;
 
     Metered(String text) {
       this.text = text;
-      this.steps = BASE_STEPS + (long) STEPS_PER_CHARACTER * text.length();
+      this.steps = new Steps(text);
     }
 
     private String step() {
-      if (--steps < 0) {
-        throw tooCostly();
-      }
+      steps.take();
       return text;
     }
 

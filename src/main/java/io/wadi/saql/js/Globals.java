@@ -18,9 +18,10 @@ import org.mozilla.javascript.ScriptableObject;
 
 /** The standard objects, with what scripts expect of them beyond Rhino's own. */
 final class Globals {
+  private static final int LONGEST = 1 << 24;
   private static final String ADDITIONS =
       """
-      (function (global, read, write) {
+      (function (global, read, write, longest) {
         var Native = Date, quiet = function () {};
         function parse(text) {
           var time = Native.parse(text);
@@ -49,6 +50,23 @@ final class Globals {
         Function.prototype.apply = function (self, given) {
           return Reflect.apply(this, self, given == null ? [] : Array.from(given));
         };
+        // One call of these can fill the heap, with no instruction for the sandbox to count.
+        function check(length) {
+          if (length > longest) throw new RangeError('a length of ' + length + ' is past the limit of ' + longest);
+        }
+        function limit(owner, name, lengthOf) {
+          var own = owner[name];
+          owner[name] = function (first) {
+            check(lengthOf(this, first));
+            return Reflect.apply(own, this, arguments);
+          };
+        }
+        limit(String.prototype, 'repeat', (text, count) => text.length * count);
+        ['padStart', 'padEnd'].forEach(name => limit(String.prototype, name, (text, length) => length));
+        ['fill', 'join'].forEach(name => limit(Array.prototype, name, array => array.length));
+        var Bytes = ArrayBuffer;
+        global.ArrayBuffer = function ArrayBuffer(length) { check(length); return new Bytes(length); };
+        Object.assign(ArrayBuffer, {prototype: Bytes.prototype, isView: Bytes.isView});
         global.console = {log: quiet, debug: quiet, info: quiet, warn: quiet, error: quiet};
       })
       """;
@@ -61,7 +79,8 @@ final class Globals {
     Object[] arguments = {
       scope,
       new LambdaFunction(scope, 1, (within, global, self, given) -> read(given[0].toString())),
-      new LambdaFunction(scope, 5, (within, global, self, given) -> write(given))
+      new LambdaFunction(scope, 5, (within, global, self, given) -> write(given)),
+      LONGEST
     };
     ((Function) context.evaluateString(scope, ADDITIONS, "Date", 1, null))
         .call(context, scope, scope, arguments);

@@ -34,6 +34,11 @@ final class UserFunctions {
 
   /** The window's values are kept, and the script sees them in time order when it closes. */
   static Aggregation aggregate(UserFunction definition, CallSite call) {
+    if (!definition.source().contains("computeResult")) {
+      throw call.refuse(
+          call.name() + " defines no computeResult, so it is no aggregate",
+          "call it as udf." + definition.name());
+    }
     JavaScript script = load(definition);
     List<Term> parts = List.of(call.arguments(1, 1).get(0), CallBinder.TIMESTAMP);
     Scalar[] scalars = Term.scalars(parts);
