@@ -55,6 +55,21 @@ class CompileTest {
           SELECT 'a FROM i                                               ; never closed
           SELECT a FROM i /* /* */                                       ; never closed
           SELECT a FROM                                                  ; ends too soon
+          SELECT CAST(a AS DECIMAL(5, 2)) b FROM i                       ; use float
+          SELECT CAST(a AS varchar(9)) b FROM i                          ; use nvarchar(max)
+          SELECT a FROM iot-hub                                          ; a hyphen in [brackets]
+          SELECT a FROM i WHERE a == 1                                   ; a single =
+          SELECT a FROM i WHERE a = ‘x’                                  ; straight quotes
+          // SELECT a FROM i                                             ; starts with --
+          SELECT a[0] FROM i                                             ; GetArrayElement
+          SELECT a['b'] FROM i                                           ; record.[name]
+          SELECT 5min FROM i                                             ; starts with a digit
+          SELECT a b c FROM i                                            ; a comma or 'FROM'
+          SELECT a FROM i INTO o                                         ; between the select list
+          SELECT a FROM i WHERE b TIMESTAMP BY t                         ; right after its input
+          SELECT a FROM i WHERE a IN (SELECT a FROM r)                   ; a subquery can stand only
+          SELECT a FROM i, r                                             ; a statement ends before it
+          SELECT udf.parse(a) FROM i                                     ; functions/parse.js
           SELECT TOP 3 a FROM i                                          ; SELECT TOP is not
           SELECT a FROM i ORDER BY a                                     ; ORDER BY is not
           SELECT a FROM i FULL JOIN r ON 1 = 1                           ; FULL JOIN is not

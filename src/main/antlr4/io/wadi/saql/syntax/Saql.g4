@@ -11,7 +11,7 @@ resumption : query (')' | ';' | SELECT | WITH | CREATE | EOF) ;
 
 createTable : CREATE TABLE name '(' declaration (',' declaration)* ','? ')' ;
 declaration : word type ;
-type : name ('(' (name | INTEGER) ')')? ;
+type : name ('(' (name | INTEGER (',' INTEGER)?) ')')? ;
 
 step : name AS '(' query ';'? ')' ;
 query : branch (UNION ALL? branch)* ;

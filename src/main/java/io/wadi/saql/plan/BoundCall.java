@@ -56,12 +56,13 @@ final class BoundCall implements CallSite {
     if (given < fewest || given > most) {
       String range = most == ScalarFunction.ANY_NUMBER ? " or more" : " to " + most;
       throw refuse(
-          name()
-              + " takes "
-              + fewest
-              + (most == fewest ? "" : range)
-              + " argument(s), not "
-              + given,
+          "%s takes %d%s %s, not %d"
+              .formatted(
+                  name(),
+                  fewest,
+                  most == fewest ? "" : range,
+                  most == 1 ? "argument" : "arguments",
+                  given),
           given < fewest ? "add what is missing" : "remove what is too many");
     }
   }

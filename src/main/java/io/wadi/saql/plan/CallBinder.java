@@ -33,14 +33,24 @@ record CallBinder(Binder binder, Expression.Call call) {
   /** What to write instead of T-SQL functions that the language lacks. */
   private static final Map<String, String> INSTEAD =
       Map.of(
-          "isnull", "use COALESCE",
-          "iif", "use CASE",
-          "convert", "use CAST",
-          "getdate", "use System.Timestamp()",
-          "getutcdate", "use System.Timestamp()",
-          "newid", "use GetMetadataPropertyValue(input, 'EventId')",
-          "getarrayelements", "it can stand only after CROSS APPLY or OUTER APPLY",
-          "getrecordproperties", "it can stand only after CROSS APPLY or OUTER APPLY");
+          "isnull",
+          "use COALESCE",
+          "iif",
+          "use CASE",
+          "convert",
+          "use CAST",
+          "getdate",
+          "use System.Timestamp()",
+          "getutcdate",
+          "use System.Timestamp()",
+          "row_number",
+          "use TopOne or CollectTop in a window, or ISFIRST",
+          "newid",
+          "use GetMetadataPropertyValue(input, 'EventId')",
+          "getarrayelements",
+          "it can stand only after CROSS APPLY or OUTER APPLY",
+          "getrecordproperties",
+          "it can stand only after CROSS APPLY or OUTER APPLY");
 
   static boolean isWindowId(Expression.Member member) {
     return member.record() instanceof Expression.Call call
@@ -107,7 +117,8 @@ record CallBinder(Binder binder, Expression.Call call) {
             .or(() -> Spelling.suggest("udf." + name, known))
             .orElse(
                 name.contains(".")
-                    ? "a user's function has to be defined with the job"
+                    ? "put its JavaScript in functions/%s.js beside the query"
+                        .formatted(name.substring(name.indexOf('.') + 1))
                     : "docs/query-language.md lists the functions");
     context.mistake(
         call.name().at(), "UNKNOWN_FUNCTION", "no function is named '" + name + "'", advice);

@@ -127,7 +127,7 @@ final class GroupScope {
           at,
           "NOT_GROUPED",
           "'" + mistakes.quote(at) + "' is neither in GROUP BY nor inside an aggregate",
-          "add it to GROUP BY, or pick one value with MAX, MIN or TopOne");
+          "add it to GROUP BY, which sees no aliases, or pick one value with MAX, MIN or TopOne");
     }
     List<Node> nodes = new ArrayList<>();
     for (WindowBinder.Named one : windows) {

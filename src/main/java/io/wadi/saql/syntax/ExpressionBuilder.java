@@ -21,6 +21,15 @@ final class ExpressionBuilder {
 
   private static final Map<String, String> SYNONYMS = Map.of("!=", "<>", "!<", ">=", "!>", "<=");
 
+  /** What to write instead of T-SQL's other types, by patterns of their names. */
+  private static final Map<String, ValueType> INSTEAD =
+      Map.of(
+          ".*int(eger)?|long", ValueType.BIGINT,
+          "decimal|numeric|real|double|.*money", ValueType.FLOAT,
+          ".*char|n?text|string|uniqueidentifier", ValueType.STRING,
+          "date.*|smalldatetime|timestamp", ValueType.DATETIME,
+          "bool(ean)?", ValueType.BIT);
+
   private final Mistakes mistakes;
   private int depth;
 
@@ -47,12 +56,15 @@ final class ExpressionBuilder {
         return type;
       }
     }
+    List<String> known = Stream.of(ValueType.values()).map(ValueType::saqlName).toList();
+    String advice =
+        INSTEAD.entrySet().stream()
+            .filter(other -> Name.of(tree.start).folded().matches(other.getKey()))
+            .map(other -> "use " + other.getValue().saqlName())
+            .findFirst()
+            .orElseGet(() -> Spelling.advise(written, "types", known));
     mistakes.add(
-        Span.of(tree),
-        "UNKNOWN_TYPE",
-        "no type is named '" + tree.getText() + "'",
-        Spelling.advise(
-            written, "types", Stream.of(ValueType.values()).map(ValueType::saqlName).toList()));
+        Span.of(tree), "UNKNOWN_TYPE", "no type is named '" + tree.getText() + "'", advice);
     return ValueType.STRING;
   }
 
