@@ -12,7 +12,7 @@
             aggregationStrategy: "#class:io.wadi.camel.MergeBatches"
             correlationExpression:
               header: CamelWadiLane
-            completionSize: 15 # or sooner, when the source has nothing more waiting
+            completionSize: 8 # or sooner, when the source has nothing more waiting
             parallelProcessing: true # for a writer per partition; each writer keeps its order
             steps:
               - to:

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 
 /** The arguments of {@code wadi ingest}, and the route that they stand for. */
 final class IngestOptions {
-  private static final int BATCHES_PER_COMMIT = 15;
+  private static final int BATCHES_PER_COMMIT = 8;
 
   @Option(
       names = "--from",

@@ -31,7 +31,7 @@ record SettingsApi(Workspace workspace) {
                   aggregationStrategy: "#class:io.wadi.camel.MergeBatches"
                   correlationExpression:
                     header: CamelWadiLane
-                  completionSize: 15
+                  completionSize: 8
                   steps:
                     - to:
                         uri: wadi-query:routes/%1$s.asaql

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one partition in order. One thread owns it. */
 public interface PartitionReader extends AutoCloseable {
   /** About how many bytes of bodies a slice holds, unless one message is larger. */
-  int SLICE_BYTES = 512 * 1024;
+  int SLICE_BYTES = 1 << 20;
 
   /**
    * The next slice, or null when there is nothing to say yet. Never waits for new events. A reader
