@@ -38,7 +38,10 @@ final class Instance implements AutoCloseable {
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(project.resolveSibling("tmp")));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Wadi.class.getName()));
     command.addAll(List.of("run", project.toString(), "--port", String.valueOf(port)));
-    process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    // As the launcher and the image do.
+    builder.environment().put("MALLOC_ARENA_MAX", "2");
+    process = builder.start();
     new Thread(() -> copyLog(log), "instance-log").start();
   }
 
