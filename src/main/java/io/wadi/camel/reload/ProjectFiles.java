@@ -26,7 +26,9 @@ final class ProjectFiles {
 
   ProjectFiles(Snapshot snapshot, @Nullable ProjectFiles before) {
     this.snapshot = snapshot;
-    properties = readProperties(before == null ? null : before.properties);
+    PropertyFiles read = new PropertyFiles(snapshot, before == null ? null : before.properties);
+    properties = read.properties();
+    problems.addAll(read.problems());
     Map<String, Parsed> earlier = before == null ? Map.of() : before.routeFiles;
     List<Path> listed = snapshot.routeFiles();
     if (listed == null) {
@@ -98,59 +100,12 @@ final class ProjectFiles {
         .toList();
   }
 
-  private ProjectProperties readProperties(@Nullable ProjectProperties before) {
-    Map<String, String> values = new HashMap<>();
-    Map<String, PropertyFile> read = new LinkedHashMap<>();
-    for (Path file : snapshot.propertyFiles()) {
-      String name = snapshot.name(file);
-      try {
-        PropertyFile content = new PropertyFile(snapshot.text(file));
-        boolean hadValues = before != null && !before.values().isEmpty();
-        if (hadValues && name.equals(ProjectMain.PROPERTIES) && content.text().isEmpty()) {
-          throw emptied();
-        }
-        int line = content.lineOfLoneBackslash();
-        if (line > 0) {
-          problems.add(new Problem(name, line, "BAD_PROPERTIES: write each backslash twice"));
-        } else {
-          values.putAll(content.values());
-          read.put(name, content);
-        }
-      } catch (ConfigurationException | IllegalArgumentException e) {
-        problems.add(new Problem(name, 0, String.valueOf(e.getMessage())));
-      }
-    }
-    if (!problems.isEmpty()) {
-      if (before == null) {
-        // To go on would report each placeholder as a mistake of its own.
-        throw ProjectMain.refusal(problems);
-      }
-      return before;
-    }
-    if (before == null) {
-      return new ProjectProperties(values);
-    }
-    ProjectProperties next = new ProjectProperties(values);
-    for (String key : before.fixedThatDiffer(next)) {
-      String cause = "RESTART_NEEDED: Camel reads " + key + " only at start; restart to change it";
-      int line = read.getOrDefault(ProjectMain.PROPERTIES, new PropertyFile("")).lineOf(key);
-      problems.add(new Problem(ProjectMain.PROPERTIES, line, cause));
-    }
-    return next.withFixedOf(before);
-  }
-
-  /** An editor may have emptied it and not yet written it, or have met a full disk. */
-  private static ConfigurationException emptied() {
-    return new ConfigurationException(
-        "EMPTY_FILE", "the file is empty; if that is meant, delete it");
-  }
-
   private void readRoutes(Path file, @Nullable Parsed before) {
     String name = snapshot.name(file);
     try {
       String text = snapshot.text(file);
       if (text.isBlank() && before != null && !before.entries().isEmpty()) {
-        throw emptied();
+        throw Snapshot.emptied();
       }
       boolean same = before != null && before.text().equals(text);
       routeFiles.put(

@@ -3,6 +3,7 @@ package io.wadi.camel.reload;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Predicate;
@@ -28,6 +29,16 @@ record PropertyFile(String text) {
         .collect(Collectors.toMap(key -> key, loaded::getProperty));
   }
 
+  /** In the order of their lines. */
+  List<String> keys() {
+    Map<String, Integer> lines =
+        values().keySet().stream().collect(Collectors.toMap(key -> key, this::lineOf));
+    return lines.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   /** Where Java would drop a backslash, or read C:\temp with a tab in it; zero if nowhere. */
   int lineOfLoneBackslash() {
     return firstLine(
@@ -39,7 +50,7 @@ record PropertyFile(String text) {
 
   /** Zero if it is not set here. */
   int lineOf(String key) {
-    return firstLine(line -> line.matches("\\s*" + Pattern.quote(key) + "\\b.*"));
+    return firstLine(Pattern.compile("^\\s*" + Pattern.quote(key) + "([\\s=:]|$)").asPredicate());
   }
 
   private int firstLine(Predicate<String> test) {

@@ -70,6 +70,12 @@ record Snapshot(
     return shown.toString().replace(File.separatorChar, '/');
   }
 
+  /** An editor may have emptied a file and not yet written it, or have met a full disk. */
+  static ConfigurationException emptied() {
+    return new ConfigurationException(
+        "EMPTY_FILE", "the file is empty; if that is meant, delete it");
+  }
+
   /** Editors and Kubernetes hide their own files behind a dot. */
   private static boolean isRouteFile(File file) {
     return file.getName().matches("(?i)[^.].*\\.ya?ml") && file.isFile();

@@ -46,6 +46,17 @@ class SavedFilesTest {
         .hasMessage("application.properties line 2: BAD_PROPERTIES: write each backslash twice");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"PLACE_NAME=b", "Place.Name=b", "placeName: b", "export PLACE_NAME=b"})
+  void aPropertyThatWouldSetNothingIsRefused(String line) {
+    new TestProject(folder)
+        .write(ROUTE, answering("a", "{{place.name}}"))
+        .write(ProjectMain.PROPERTIES, "place.name=a")
+        .write(ProjectMain.SECRETS, "place.name.other=c\n" + line);
+    assertThatThrownBy(() -> ProjectMain.check(folder, false))
+        .hasMessageStartingWith("secrets.properties line 2: BAD_PROPERTIES");
+  }
+
   @Test
   void escapesThatAreMeantAreKept() {
     PropertyFile file = new PropertyFile("a=C\\:\\\\temp\\\\ \nb=x\\  \nc=1,\\\n  \\u00e9\\t\n");
