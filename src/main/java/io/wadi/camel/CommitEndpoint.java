@@ -4,8 +4,12 @@ import io.wadi.job.Options;
 import io.wadi.sql.Database;
 import io.wadi.sql.DatabaseSettings;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.camel.Exchange;
+import org.apache.camel.Route;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
@@ -48,6 +52,17 @@ public final class CommitEndpoint extends StepEndpoint {
 
   public CommitEndpoint(String name) {
     super("wadi-commit", name);
+  }
+
+  /** One step for each database that the routes commit to. */
+  public static List<CommitEndpoint> distinctIn(List<Route> routes) {
+    Map<List<String>, CommitEndpoint> steps = new LinkedHashMap<>();
+    for (Route route : routes) {
+      // The login chooses the schema, and so Wadi's tables.
+      StreamParts.steps(route, CommitEndpoint.class)
+          .forEach(step -> steps.putIfAbsent(List.of(step.url, step.user), step));
+    }
+    return List.copyOf(steps.values());
   }
 
   /** The caller closes it. */

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
-import org.apache.camel.Producer;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
@@ -62,11 +61,6 @@ public final class ServeEndpoint extends WadiEndpoint {
 
   public ServeEndpoint(String name) {
     super("wadi-serve", name);
-  }
-
-  @Override
-  public Producer createProducer() {
-    throw new ConfigurationException("BAD_ROUTE", label() + " can only start a route");
   }
 
   @Override

@@ -1,11 +1,9 @@
 package io.wadi.cli;
 
-import com.azure.identity.DefaultAzureCredentialBuilder;
 import io.wadi.job.Script;
 import io.wadi.lake.curate.Curation;
 import io.wadi.lake.curate.UserQuery;
 import io.wadi.lake.delta.DeltaTable;
-import io.wadi.store.Stores;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -63,9 +61,7 @@ final class CurateOptions {
   Curation curation() {
     return Curation.of(
         from,
-        DeltaTable.dataset(
-            Stores.at(root, Path.of(""), () -> new DefaultAzureCredentialBuilder().build()),
-            dataset),
+        DeltaTable.dataset(Arguments.store(root), dataset),
         query == null ? null : new UserQuery(query.toString(), Script.readText(query), dialect),
         pivot,
         partitionBy,

@@ -1,6 +1,8 @@
 package io.wadi.cli;
 
 import io.wadi.camel.CommitEndpoint;
+import io.wadi.sql.Database;
+import org.apache.camel.impl.DefaultCamelContext;
 import picocli.CommandLine.Option;
 
 /** How to log in to a database, beyond what its URL says. */
@@ -23,6 +25,13 @@ final class DatabaseOptions {
   /** H2 would make an empty database at a mistyped path. */
   CommitEndpoint existing(String url) {
     return endpoint(url.matches("(?i)jdbc:h2:(?!.*IFEXISTS).*") ? url + ";IFEXISTS=TRUE" : url);
+  }
+
+  /** The caller closes it. */
+  Database open(String url) {
+    CommitEndpoint commit = existing(url);
+    commit.setCamelContext(new DefaultCamelContext());
+    return commit.openDatabase();
   }
 
   CommitEndpoint endpoint(String url) {

@@ -1,6 +1,7 @@
 package io.wadi.cli;
 
 import io.wadi.camel.CommitEndpoint;
+import io.wadi.camel.reload.RestingProject;
 import io.wadi.event.ConfigurationException;
 import io.wadi.event.DeadLetter;
 import io.wadi.event.Json;
@@ -11,10 +12,10 @@ import io.wadi.job.Replayer;
 import io.wadi.sql.Database;
 import io.wadi.sql.StoredLetter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import org.apache.camel.impl.DefaultCamelContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -46,16 +47,19 @@ final class DeadLettersCommand extends WadiCommand {
   }
 
   @Parameters(
+      index = "0",
       paramLabel = "list|replay",
       description = "Replay writes only what was missed, once, and reopens no window.")
   private String action = "";
 
+  @Parameters(index = "1", paramLabel = "DIR", arity = "0..1", description = "A project (default: .).")
+  private @Nullable Path folder;
+
   @Option(
       names = "--db",
       paramLabel = "JDBC_URL",
-      required = true,
-      description = "The database that the job writes to.")
-  private String url = "";
+      description = "The database that the job writes to, in place of a project's.")
+  private @Nullable String url;
 
   @Option(names = "--job", paramLabel = "NAME", description = "Only this job's letters.")
   private @Nullable String job;
@@ -74,30 +78,57 @@ final class DeadLettersCommand extends WadiCommand {
   private long listed;
 
   @Override
-  public Integer call() {
+  public Integer call() throws Exception {
     Action chosen = Options.choice("the action", action, Action.class);
-    CommitEndpoint endpoint = login.existing(url);
-    endpoint.setCamelContext(new DefaultCamelContext());
-    try (Database database = endpoint.openDatabase()) {
-      if (job != null && database.definition(job).isEmpty()) {
+    if (url == null) {
+      try (RestingProject project = new RestingProject(folder == null ? Path.of(".") : folder)) {
+        List<CommitEndpoint> commits = CommitEndpoint.distinctIn(project.routes());
+        perform(chosen, commits.stream().map(CommitEndpoint::openDatabase).toList());
+      }
+    } else if (folder == null) {
+      perform(chosen, List.of(login.open(url)));
+    } else {
+      throw new ConfigurationException("BAD_OPTION", "give a project or --db, but not both");
+    }
+    return ExitCode.OK;
+  }
+
+  private void perform(Action chosen, List<Database> databases) {
+    try {
+      if (job != null && databases.stream().allMatch(one -> one.definition(job).isEmpty())) {
         throw new ConfigurationException(
             "UNKNOWN_JOB",
             "no job is named '" + job + "'; a list without --job shows each letter's");
       }
       if (chosen == Action.LIST) {
-        database.deadLetters().forEach(job, this::print);
-        out().flush();
-        err().println(listed + " dead letters");
+        list(databases);
       } else {
-        Replayer.Tally tally = Replayer.replay(database, job, FilesByAlias.of(references));
-        out()
-            .println(
-                json
-                    ? Json.write(new Struct(TALLY, tally.replayed(), tally.remaining()))
-                    : tally.replayed() + " replayed, " + tally.remaining() + " still set aside");
+        replay(databases);
       }
+    } finally {
+      databases.forEach(Database::close);
     }
-    return ExitCode.OK;
+  }
+
+  private void list(List<Database> databases) {
+    databases.forEach(database -> database.deadLetters().forEach(job, this::print));
+    out().flush();
+    err().println(listed == 1 ? "1 dead letter" : listed + " dead letters");
+  }
+
+  private void replay(List<Database> databases) {
+    long replayed = 0;
+    long remaining = 0;
+    for (Database database : databases) {
+      Replayer.Tally tally = Replayer.replay(database, job, Arguments.filesByAlias(references));
+      replayed += tally.replayed();
+      remaining += tally.remaining();
+    }
+    out()
+        .println(
+            json
+                ? Json.write(new Struct(TALLY, replayed, remaining))
+                : replayed + " replayed, " + remaining + " still set aside");
   }
 
   private void print(StoredLetter stored) {

@@ -34,7 +34,7 @@ final class IngestCommand extends WadiCommand {
       if (failure instanceof ConfigurationException && ended) {
         return ExitCode.USAGE;
       }
-      progress.printTotals();
+      progress.printTotals("wadi dead-letters list --db JDBC_URL");
       boolean cutShort = running.isFinite() && !ended;
       return cutShort || (ended && failure != null) ? ExitCode.SOFTWARE : ExitCode.OK;
     }

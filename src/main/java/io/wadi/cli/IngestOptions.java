@@ -30,7 +30,7 @@ final class IngestOptions {
       paramLabel = "SOURCE",
       required = true,
       description =
-          "A hub's connection string, sb://NAMESPACE/HUB, a file, a folder or a storage address.")
+          "A hub's connection string, sb://NAMESPACE/HUB, kafka://HOST:PORT/TOPIC, a file, a folder or a storage address.")
   private String from = "";
 
   @Option(
@@ -104,7 +104,7 @@ final class IngestOptions {
     if (query != null) {
       QueryEndpoint step = new QueryEndpoint(query.toString());
       events.applyTo(step);
-      FilesByAlias.of(references)
+      Arguments.filesByAlias(references)
           .forEach((alias, file) -> step.reference(alias).setPath(file.toString()));
       steps.add(step);
     }
@@ -139,7 +139,7 @@ final class IngestOptions {
     }
     Query compiled =
         Script.read(query)
-            .compile(QuerySettings.DEFAULT.withReferences(FilesByAlias.of(references).keySet()));
+            .compile(QuerySettings.DEFAULT.withReferences(Arguments.filesByAlias(references).keySet()));
     if (compiled.inputs().size() != 1 || compiled.outputs().size() != 1) {
       throw new ConfigurationException(
           "BAD_QUERY",

@@ -64,7 +64,7 @@ final class LakeQueryCommand extends WadiCommand implements LakeSession.Listener
     String script = file != null ? Script.readText(file) : requireNonNull(sql);
     LakeLimits limits =
         new LakeLimits(
-            false, Options.duration("--timeout", timeout), LakeOptions.bytes("--memory", memory));
+            false, Options.duration("--timeout", timeout), Options.size("--memory", memory));
     try (Lake opened = lake.open();
         LakeSession session = opened.session(limits)) {
       session.run(dialect(), file != null ? file.toString() : "query", script, this);

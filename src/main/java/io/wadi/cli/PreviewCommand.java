@@ -1,15 +1,8 @@
 package io.wadi.cli;
 
-import com.azure.identity.DefaultAzureCredentialBuilder;
-import io.wadi.event.ConfigurationException;
-import io.wadi.event.Datetimes;
 import io.wadi.event.Json;
 import io.wadi.event.decode.FoundFormat;
-import io.wadi.job.Options;
 import io.wadi.job.Preview;
-import io.wadi.source.Sources;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,7 +21,7 @@ final class PreviewCommand extends WadiCommand {
 
   @Parameters(
       paramLabel = "SOURCE",
-      description = "A hub's connection string, a file, a folder, a storage address or simulated:.")
+      description = "A hub, a Kafka topic, a file, a folder, a storage address or simulated:.")
   private String address = "";
 
   @Option(names = "--raw", description = "Prints each record as it was sent, not as JSON lines.")
@@ -57,10 +50,11 @@ final class PreviewCommand extends WadiCommand {
 
   @Override
   public Integer call() {
-    Sources sources = new Sources(Path.of(""), () -> new DefaultAzureCredentialBuilder().build());
     Preview.Result result =
-        Preview.of(sources, address, consumerGroup, format.encoding())
-            .read(new Preview.Range(time("--since", since), time("--until", until), limit));
+        Preview.of(Arguments.sources(), address, consumerGroup, format.encoding())
+            .read(
+                new Preview.Range(
+                    Arguments.time("--since", since), Arguments.time("--until", until), limit));
     int unreadable = 0;
     for (Preview.Item item : result.items()) {
       if (raw || item.fields() != null) {
@@ -86,22 +80,6 @@ final class PreviewCommand extends WadiCommand {
         + (formats.isEmpty() ? "" : ", read as " + formats)
         + (unreadable == 0 ? "" : "; " + unreadable + " unreadable")
         + (result.cutShort() ? "; there was too much to read, so narrow the range" : "");
-  }
-
-  private static @Nullable Instant time(String option, @Nullable String text) {
-    if (text == null) {
-      return null;
-    }
-    Instant time =
-        text.matches("\\d+\\s*[a-z]+")
-            ? Instant.now().minus(Options.duration(option, text))
-            : Datetimes.parse(text);
-    if (time == null) {
-      throw new ConfigurationException(
-          "BAD_OPTION",
-          option + " is '" + text + "'; give a time like 2026-03-07T14:00:00Z, or 10m");
-    }
-    return time;
   }
 
   private static String printable(String text) {

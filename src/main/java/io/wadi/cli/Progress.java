@@ -62,10 +62,11 @@ final class Progress {
     return true;
   }
 
-  void printTotals() {
+  /** The command is the one that lists the dead letters of these jobs. */
+  void printTotals(String listCommand) {
     jobs().forEach(this::print);
     if (jobs().stream().anyMatch(job -> job.status().counts().deadLettered() > 0)) {
-      err.println("'wadi dead-letters list --db JDBC_URL' shows what was set aside, and why.");
+      err.println("'" + listCommand + "' shows what was set aside, and why.");
     }
   }
 

@@ -59,8 +59,8 @@ final class QueryCommand extends WadiCommand {
 
   @Override
   public Integer call() throws IOException {
-    Map<String, Path> streams = FilesByAlias.of(inputs);
-    Map<String, Path> tables = FilesByAlias.of(references);
+    Map<String, Path> streams = Arguments.filesByAlias(inputs);
+    Map<String, Path> tables = Arguments.filesByAlias(references);
     Query query =
         Script.read(file)
             .compile(

@@ -51,7 +51,7 @@ final class RunCommand extends WadiCommand {
     } finally {
       console.ifPresent(Console::close);
       main.stop();
-      progress.printTotals();
+      progress.printTotals(("wadi dead-letters list " + folder).strip());
     }
   }
 

@@ -1,6 +1,5 @@
 package io.wadi.cli;
 
-import io.wadi.camel.CommitEndpoint;
 import io.wadi.camel.Jobs;
 import io.wadi.camel.RestingJob;
 import io.wadi.camel.TaskEndpoint;
@@ -20,7 +19,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.camel.Route;
-import org.apache.camel.impl.DefaultCamelContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -51,7 +49,7 @@ final class StatusCommand extends WadiCommand {
     if (url == null) {
       showProject(folder == null ? Path.of(".") : folder);
     } else if (folder == null) {
-      showDatabase(login.existing(url));
+      showDatabase(url);
     } else {
       throw new ConfigurationException("BAD_OPTION", "give a project or --db, but not both");
     }
@@ -69,9 +67,8 @@ final class StatusCommand extends WadiCommand {
     }
   }
 
-  private void showDatabase(CommitEndpoint endpoint) {
-    endpoint.setCamelContext(new DefaultCamelContext());
-    try (Database database = endpoint.openDatabase()) {
+  private void showDatabase(String address) {
+    try (Database database = login.open(address)) {
       List<String> names = database.jobNames();
       for (String name : names) {
         section(name, () -> database.job(name).ifPresent(this::showWithPositions));

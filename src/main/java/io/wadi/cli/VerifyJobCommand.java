@@ -1,10 +1,7 @@
 package io.wadi.cli;
 
 import io.wadi.camel.RestingJob;
-import io.wadi.event.ConfigurationException;
-import io.wadi.event.Datetimes;
 import io.wadi.job.Accounting;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -36,18 +33,13 @@ abstract class VerifyJobCommand extends JobCommand {
 
   @Option(
       names = "--since",
-      paramLabel = "TIME",
-      description = "Only the events that reached the hub from this ISO 8601 time on.")
+      paramLabel = "WHEN",
+      description = "Only what reached the hub since an ISO 8601 time, or a time ago, like 2h.")
   private @Nullable String since;
 
   @Override
   final int run(RestingJob job) {
-    Instant time = since == null ? null : Datetimes.parse(since);
-    if (since != null && time == null) {
-      throw new ConfigurationException(
-          "BAD_OPTION", "--since is '" + since + "'; give a time such as 2026-03-07T14:00:00Z");
-    }
-    Accounting.Result result = job.verify(time);
+    Accounting.Result result = job.verify(Arguments.time("--since", since));
     result.findings().limits().forEach(limit -> out().println("Note: " + limit));
     result.findings().differences().forEach(out()::println);
     out().println(result.summary());

@@ -102,18 +102,21 @@ class RunCommandTest {
   void aPasswordMayHoldWhatEndsAnOption() throws IOException {
     set("warehouse.user=wadi", "warehouse.password=a)&b +%#c");
     assertThat(Run.of("run", project, "--for", "1s", "--port", port).exitCode()).isZero();
-    assertThat(
-            Run.of(
-                    "dead-letters",
-                    "list",
-                    "--db",
-                    "jdbc:h2:" + project.resolve("data/wadi"),
-                    "--user",
-                    "wadi",
-                    "--password",
-                    "a)&b +%#c")
-                .exitCode())
-        .isZero();
+    String url = "jdbc:h2:" + project.resolve("data/wadi");
+    assertThat(Run.of("status", "--db", url, "--user", "wadi", "--password", "a)&b +%#c").out())
+        .contains("telemetry-to-sql");
+  }
+
+  @Test
+  void deadLettersAreFoundByTheProject() throws IOException {
+    Files.writeString(project.resolve("events.json"), Readings.event(1) + "\n{broken\n");
+    set("telemetry.source=events.json");
+    assertThat(Run.of("run", project, "--for", "1s", "--port", port).err())
+        .contains("'wadi dead-letters list " + project + "'");
+
+    assertThat(Run.of("dead-letters", "list", project).out()).containsOnlyOnce("{broken");
+    assertThat(Run.of("dead-letters", "replay", project).out())
+        .startsWith("0 replayed, 1 still set aside");
   }
 
   @Test

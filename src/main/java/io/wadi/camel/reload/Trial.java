@@ -1,6 +1,7 @@
 package io.wadi.camel.reload;
 
 import io.wadi.camel.QueryFiles;
+import io.wadi.camel.RestingJob;
 import io.wadi.camel.RouteChecks;
 import io.wadi.camel.reload.Entry.Kind;
 import io.wadi.event.ConfigurationException;
@@ -18,7 +19,6 @@ import org.apache.camel.main.Main;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.PropertiesSource;
-import org.apache.camel.support.LifecycleStrategySupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -113,21 +113,13 @@ final class Trial {
 
   private void check(ModelCamelContext context, Connect connect) {
     List<RouteDefinition> routes = List.copyOf(context.getRouteDefinitions());
-    // The context lists a route only once it starts.
     List<Route> built = new ArrayList<>();
-    context.addLifecycleStrategy(
-        new LifecycleStrategySupport() {
-          @Override
-          public void onRouteContextCreate(Route route) {
-            built.add(route);
-          }
-        });
     int before = problems.size();
     boolean builds =
         passes(
             unit.entry(),
             () -> {
-              context.startRouteDefinitions(routes);
+              built.addAll(RestingJob.build(context));
               // None is built whose precondition is false.
               starts &= !built.isEmpty();
               for (Route route : built) {
