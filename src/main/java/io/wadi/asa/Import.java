@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  * @param remarks what was not carried over
  */
 public record Import(Map<String, byte[]> files, List<String> variables, List<String> remarks) {
-  /** Takes a project's folder or its project file, or an ARM template. */
+  /** Takes a project's folder, project file or query, or an ARM template. */
   public static Import of(Path source) {
-    boolean isProjectFile = Shape.fold(source.toString()).matches(".*asaproj(\\.json)?");
+    boolean isProjectFile = Shape.fold(source.toString()).matches(".*(asaproj(\\.json)?|\\.asaql)");
     ProjectFolder folder =
         Files.isDirectory(source)
             ? new ProjectFolder(source)
@@ -81,7 +81,9 @@ public record Import(Map<String, byte[]> files, List<String> variables, List<Str
   private static List<Port> used(List<Port> ports, List<String> aliases, Draft draft) {
     List<Port> used = new ArrayList<>();
     for (Port port : ports) {
-      if (aliases.contains(Shape.fold(port.alias()))) {
+      if (used.stream().anyMatch(other -> other.alias().equalsIgnoreCase(port.alias()))) {
+        draft.remarks.add("'" + port.alias() + "' is described twice, and the second is left out");
+      } else if (aliases.contains(Shape.fold(port.alias()))) {
         used.add(port);
       } else {
         draft.remarks.add("'" + port.alias() + "' is left out, since the query does not use it");

@@ -22,14 +22,16 @@ record ProjectFolder(Path root) {
     try (Stream<Path> files = Files.walk(root, 3)) {
       return files
           .filter(file -> Shape.fold(file.toString()).endsWith(ending) && Files.isRegularFile(file))
-          .filter(
-              file ->
-                  !BUILD_OUTPUT.contains(Shape.fold(root.relativize(file).getName(0).toString())))
+          .filter(file -> !isBuildOutput(root.relativize(file)))
           .sorted()
           .toList();
     } catch (IOException e) {
       throw new ConfigurationException("FILE_NOT_FOUND", "cannot read the folder " + root);
     }
+  }
+
+  private static boolean isBuildOutput(Path file) {
+    return Stream.of(Shape.fold(file.toString()).split("[/\\\\]")).anyMatch(BUILD_OUTPUT::contains);
   }
 
   Settings manifest() {

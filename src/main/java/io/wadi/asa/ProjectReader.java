@@ -23,7 +23,7 @@ final class ProjectReader {
                     new ConfigurationException(
                         "NOT_A_PROJECT",
                         folder.root()
-                            + " needs one .asaql file, or an asaproj.json that names one"));
+                            + " needs one .asaql file, or an asaproj.json that names one; for an ARM template, give its file"));
     List<Port> inputs = new ArrayList<>();
     List<Port> outputs = new ArrayList<>();
     List<String> remarks = new ArrayList<>();

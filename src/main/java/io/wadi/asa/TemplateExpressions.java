@@ -9,8 +9,10 @@ import io.wadi.event.Shape;
 import io.wadi.job.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Works out a template's {@code [expressions]} as far as that can be done without deploying it:
@@ -27,16 +29,33 @@ final class TemplateExpressions {
   private int steps;
   private int depth;
 
+  /** In a name, an unknown part may be the job's before the alias that is wanted: 'job/input'. */
+  private boolean isInName;
+
   TemplateExpressions(Settings template, Settings parametersFile) {
     this.template = template;
     this.given = parametersFile.get("parameters");
+  }
+
+  /** The names of the fields, at any depth, that could not be worked out. */
+  static Stream<String> unknownIn(Settings evaluated) {
+    JsonNode node = evaluated.node();
+    return Stream.concat(
+        node.propertyStream()
+            .filter(field -> field.getValue().isMissingNode())
+            .map(Map.Entry::getKey),
+        node.valueStream().map(Settings::new).flatMap(TemplateExpressions::unknownIn));
   }
 
   Settings evaluateAll(Settings part) {
     JsonNode node = part.node();
     if (node.isObject()) {
       ObjectNode object = JsonNodeFactory.instance.objectNode();
-      node.forEachEntry((name, value) -> object.set(name, evaluateAll(new Settings(value)).node()));
+      node.forEachEntry(
+          (name, value) -> {
+            isInName = name.equalsIgnoreCase("name");
+            object.set(name, evaluateAll(new Settings(value)).node());
+          });
       return new Settings(object);
     }
     if (node.isArray()) {
@@ -83,15 +102,16 @@ final class TemplateExpressions {
     if (arguments.isEmpty()) {
       return Settings.NONE;
     }
-    // An unknown part may be the job's name before the alias that is wanted, as in 'job/input'.
     List<String> texts = arguments.stream().map(Settings::text).toList();
-    boolean usable = !texts.contains("") || texts.stream().anyMatch(text -> text.contains("/"));
+    if (!isInName && arguments.stream().anyMatch(argument -> argument.node().isMissingNode())) {
+      return Settings.NONE;
+    }
     String first = texts.get(0);
     return switch (function) {
       case "parameters" -> parameter(first);
       case "variables" -> evaluateAll(template.get("variables").get(first));
-      case "concat" -> usable ? of(String.join("", texts)) : Settings.NONE;
-      case "format" -> usable ? of(format(texts)) : Settings.NONE;
+      case "concat" -> of(String.join("", texts));
+      case "format" -> of(format(texts));
       case "tolower" -> of(Shape.fold(first));
       case "string", "int", "trim" -> of(first.strip());
       default -> Settings.NONE;

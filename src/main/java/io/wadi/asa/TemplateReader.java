@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -18,17 +19,33 @@ import java.util.stream.Stream;
 final class TemplateReader {
   private static final String JOB = "microsoft.streamanalytics/streamingjobs";
 
+  /** Settings that have a default, which would otherwise take an unknown value's place unseen. */
+  private static final Pattern DEFAULTED =
+      Pattern.compile(
+          "(?i)output.*|eventsOutOfOrderPolicy|consumerGroupName|authenticationMode|type|fieldDelimiter|partitionKey|(date|time)Format|refreshType");
+
   private final List<Settings> resources;
   private final List<String> remarks = new ArrayList<>();
 
   private TemplateReader(Path file) {
-    Path values = Path.of(file.toString().replaceFirst("(?i)\\.json$", "") + ".parameters.json");
     Settings template = Settings.read(file);
+    Settings values =
+        Stream.of(
+                Path.of(file.toString().replaceFirst("(?i)\\.json$", "") + ".parameters.json"),
+                file.resolveSibling("parameters.json"))
+            .filter(Files::exists)
+            .findFirst()
+            .map(Settings::read)
+            .orElse(Settings.NONE);
+    // Bicep may write them as an object, by their symbolic names.
     resources =
-        new TemplateExpressions(
-                template, Files.exists(values) ? Settings.read(values) : Settings.NONE)
+        new TemplateExpressions(template, values)
             .evaluateAll(template)
-            .list("resources");
+            .get("resources")
+            .node()
+            .valueStream()
+            .map(Settings::new)
+            .toList();
   }
 
   static AsaJob read(Path file) {
@@ -55,6 +72,17 @@ final class TemplateReader {
       throw new ConfigurationException(
           "NO_QUERY", "the template has no query, or one that only a deployment can work out");
     }
+    resources.stream()
+        .filter(resource -> Shape.fold(resource.text("type")).startsWith(JOB))
+        .flatMap(TemplateExpressions::unknownIn)
+        .filter(DEFAULTED.asMatchPredicate())
+        .distinct()
+        .forEach(
+            name ->
+                remarks.add(
+                    "only a deployment can work out a value of "
+                        + name
+                        + "; check it in the route"));
     return new AsaJob(
         job.text("name"),
         query,

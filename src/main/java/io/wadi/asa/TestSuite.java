@@ -70,6 +70,7 @@ public final class TestSuite {
       for (Settings testCase : suite.config.list("TestCases")) {
         Stream.concat(testCase.list("Inputs").stream(), testCase.list("ExpectedOutputs").stream())
             .filter(entry -> !entry.text("FilePath").isEmpty())
+            .filter(entry -> isRequired(entry) || Files.exists(suite.file(entry)))
             .forEach(
                 entry ->
                     entry.set(
@@ -145,7 +146,7 @@ public final class TestSuite {
     for (Settings expected : testCase.list("ExpectedOutputs")) {
       String alias = expected.text("OutputAlias");
       List<Struct> actual = rows.get(Shape.fold(alias));
-      if (expected.text("Required").equalsIgnoreCase("false")) {
+      if (!isRequired(expected)) {
         continue;
       }
       if (actual == null) {
@@ -156,6 +157,10 @@ public final class TestSuite {
             .forEach(line -> failures.add(alias + ": " + line));
       }
     }
+  }
+
+  private static boolean isRequired(Settings entry) {
+    return !entry.text("Required").equalsIgnoreCase("false");
   }
 
   private Path file(Settings entry) {

@@ -117,6 +117,30 @@ class ImportCommandTest {
   }
 
   @Test
+  void whatOnlyADeploymentKnowsIsNeverGuessed() throws IOException {
+    write(
+        "template.json",
+        """
+        {'parameters': {'job': {'defaultValue': 'test'}, 'stage': {}},
+         'resources': {'job': {'type': 'Microsoft.StreamAnalytics/streamingjobs', 'name': '[parameters(`job`)]', 'properties': {
+          'eventsOutOfOrderMaxDelayInSeconds': '[mul(2, 30)]',
+          'transformation': {'properties': {'query': 'SELECT v FROM iot JOIN rates ON 1 = 1'}},
+          'inputs': [
+            {'name': 'iot', 'properties': {'datasource': {'type': 'Microsoft.Devices/IotHubs', 'properties': {
+              'consumerGroupName': '[toLower(parameters(`stage`))]'}}}},
+            {'name': 'rates', 'properties': {'type': 'Reference', 'datasource': {'type': 'Microsoft.Storage/Blob', 'properties': {
+              'pathPattern': '[concat(parameters(`stage`), `/rates.csv`)]'}}}}]}}}}
+        """);
+    write("parameters.json", "{'parameters': {'job': {'value': 'live'}}}");
+    assertThat(Run.of("import", folder.resolve("template.json"), folder.resolve("wadi")).out())
+        .contains(
+            "live.camel.yaml",
+            "JOB_OUT_OF_ORDER_SECONDS",
+            "RATES_PATH",
+            "a value of consumerGroupName");
+  }
+
+  @Test
   void aPartitionKeyOrRefreshRateThatCannotBeKeptIsListed() throws IOException {
     write(
         "job.json",
