@@ -63,6 +63,7 @@ public final class Duck implements AutoCloseable {
       statement.execute("SET enable_external_access = false");
       if (streams) {
         Streaming.defineHeapGuard(first);
+        statement.execute(String.join(";", SizeGuards.within(memoryBytes)));
       }
       for (String sql : setUp) {
         statement.execute(sql);

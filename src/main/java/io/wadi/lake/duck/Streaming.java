@@ -19,7 +19,7 @@ public final class Streaming {
   /** How much text and how many bytes the rows that are fetched together may hold. */
   private static final long MOST_CHUNK_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
-  private static final String FITS = "wadi fits";
+  private static final String RUNNING_SUM = "wadi running sum";
 
   private Streaming() {}
 
@@ -33,22 +33,27 @@ public final class Streaming {
     String refusal =
         "rows too wide: up to 2,048 are fetched at once, and may hold %d MB; select fewer or shorter values, or give Java a larger heap"
             .formatted(MOST_CHUNK_BYTES >> 20);
-    return "CASE WHEN %s(%s) THEN true ELSE error(%s) END"
-        .formatted(Quote.name(FITS), rowBytes, Quote.text(refusal));
+    return chunkGuard(rowBytes, MOST_CHUNK_BYTES, refusal);
+  }
+
+  /** A condition that is true, or fails once the rows worked on together pass so many bytes. */
+  static String chunkGuard(String rowBytes, long mostBytes, String refusal) {
+    return "CASE WHEN %s(%s) <= %d THEN true ELSE error(%s) END"
+        .formatted(Quote.name(RUNNING_SUM), rowBytes, mostBytes, Quote.text(refusal));
   }
 
   static void defineHeapGuard(Connection connection) throws SQLException {
     DuckDBFunctions.scalarFunction()
-        .withName(FITS)
+        .withName(RUNNING_SUM)
         .withParameter(long.class)
-        .withReturnType(boolean.class)
+        .withReturnType(long.class)
         .withVolatile()
         .withVectorizedFunction(
-            (chunk, fits) -> {
+            (chunk, sums) -> {
               long bytes = 0;
               for (int row = 0; row < chunk.rowCount(); row++) {
                 bytes += chunk.vector(0).getLong(row, 0);
-                fits.setBoolean(row, bytes <= MOST_CHUNK_BYTES);
+                sums.setLong(row, bytes);
               }
             })
         .register(connection);

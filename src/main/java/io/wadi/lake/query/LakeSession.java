@@ -115,9 +115,9 @@ public final class LakeSession implements AutoCloseable {
         binder(dialect, sql, parameters), dialect == Dialect.TSQL ? List.of() : parameters);
   }
 
-  /** Starts a single query in DuckDB's dialect, and gives the rows of its reshaped form. */
-  public Result query(String sql, Reshaper reshaper) {
-    return start(binder(Dialect.DUCKDB, sql, List.of()), List.of(), reshaper);
+  /** Starts a single query, and gives the rows of its reshaped form. */
+  public Result query(Dialect dialect, String sql, Reshaper reshaper) {
+    return start(binder(dialect, sql, List.of()), List.of(), reshaper);
   }
 
   /** Runs statements in order, until one fails. Mistakes are reported under the name. */

@@ -123,8 +123,9 @@ record Tracer(IntFunction<Trace> columns) {
     if (call.path("original_arguments").size() > children.size()) {
       return Trace.LOST;
     }
-    return combine(
-        children.valueStream(), sql -> Quote.name(name) + "(" + String.join(", ", sql) + ")");
+    // The plan has what a session's macro of that name adds already.
+    String builtIn = "system.main." + Quote.name(name);
+    return combine(children.valueStream(), sql -> builtIn + "(" + String.join(", ", sql) + ")");
   }
 
   /** Only one that uses nothing but its element, as those of translated T-SQL do. */

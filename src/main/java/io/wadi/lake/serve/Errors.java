@@ -23,7 +23,7 @@ final class Errors {
   private static final List<Map.Entry<Pattern, SqlState>> KINDS =
       List.of(
           kind("Invalid Input Error: division by zero", SqlState.DIVISION_BY_ZERO),
-          kind("Invalid Input Error: rows too wide", SqlState.PAST_LIMIT),
+          kind("Invalid Input Error: (rows too wide|value too large)", SqlState.PAST_LIMIT),
           kind("Invalid Input Error: unrecognized configuration", SqlState.UNKNOWN_OBJECT),
           kind("Invalid Input Error: More than one row", SqlState.MORE_THAN_ONE_ROW),
           kind(

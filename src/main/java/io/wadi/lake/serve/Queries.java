@@ -52,6 +52,7 @@ final class Queries implements AutoCloseable {
     List<Field> fields = new ArrayList<>();
     Result result =
         lake.query(
+            Dialect.DUCKDB,
             translate(query, new ArrayList<>(parameters)),
             (sql, columns) -> {
               fields.addAll(fields(columns));

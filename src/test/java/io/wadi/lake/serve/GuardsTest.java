@@ -159,8 +159,6 @@ class GuardsTest {
     try (WireClient client = lake.logIn()) {
       assertThat(state(client, "select len(list(i)) from generate_series(1, 10000000000) i"))
           .isEqualTo("53200");
-      assertThat(rows(client.simple("select generate_series(0, 10000000) limit 1")).get(0))
-          .contains("must stand in FROM");
       assertThat(state(client, "select 1" + ",1".repeat(60_000))).isEqualTo("54000");
       assertThat(state(client, "select i" + "/i".repeat(40) + " from generate_series(1, 1) i"))
           .isEqualTo("54000");
@@ -179,9 +177,41 @@ class GuardsTest {
   }
 
   @Test
+  void aHugeValueIsRefusedBeforeItIsBuilt() throws Exception {
+    try (WireClient client = lake.logIn()) {
+      for (String value :
+          List.of(
+              "repeat('x', 4000000000)",
+              "repeat(repeat('x', 60000), 60000)",
+              "repeat(array[1], 4000000000)",
+              "system.main.repeat('x', 4000000000)",
+              "lpad('x', 2000000000)",
+              "rpad('x', i::int * 1000, 'y')",
+              "bitstring('1', 2000000000)",
+              "format('%2000000000s', i)",
+              "printf('%*d', 2000000000, i)",
+              "format('{:>2000000000}', 1, 2, 3, 4)",
+              "range(4000000000)",
+              "generate_series(1, i * 100)",
+              "generate_series(4000000000, 1, -2)",
+              "generate_series('2026-01-01', now(), '1 microsecond')",
+              "list_resize(array[1], 4000000000)")) {
+        String sql = "select " + value + " from generate_series(1, 3000) i";
+        assertThat(rows(client.simple(sql)).get(0)).as(sql).contains("54000", "value too large");
+      }
+      assertThat(rows(client.simple("select null::int[100000][100000] is null")))
+          .containsExactly("t");
+      assertThat(rows(client.simple("select count(*) from (select generate_series(1, 1000000))")))
+          .containsExactly("1000000");
+    }
+  }
+
+  @Test
   void rowsThatWouldOverflowTheHeapAreRefusedAndFewerOfThemAreSent() throws Exception {
     // Constants, which DuckDB holds once and its driver would copy for every row.
-    String text = "repeat('x', " + Runtime.getRuntime().maxMemory() / 2000 + ")";
+    String text =
+        "replace(repeat('x', 1000), 'x', repeat('y', %d))"
+            .formatted(Runtime.getRuntime().maxMemory() / 2_000_000);
     try (WireClient client = lake.logIn()) {
       for (String value : List.of(text, text + "::bytea")) {
         String sql = "select i, " + value + " from generate_series(1, %d) i";

@@ -44,6 +44,8 @@ select substring('hello', -1, 3) a, substring('hello' from 2 for 2) b, substr('h
 select quote_ident('a') a, quote_ident('A"b') b, quote_ident('select') c, parse_ident('"A.b".C') d, btrim('xax', 'x') e, lpad('a', 3) f
 select "Seq" from readings where "Seq" = any('{1,3}') and "DeviceId" <> all('{nobody}') and not "Seq" = any('{}') order by 1
 select i from generate_series(1, 3) i where i::int8 > 5 and false union all select generate_series(1::int8, 2) order by 1
+select generate_series('2026-01-01', timestamp '2026-01-02', '12 hours'), generate_series(5::int8, 1, -2)
+select repeat('ab', 2), lpad('a', '3', 'x'), rpad('a', 2), format('%5s|100%%', 'a'), '{1,2}'::int[3] as sized
 
 select cast('abcdef' as character varying(3))::text a, 12345::varchar(2)::text b
 

@@ -16,6 +16,7 @@ final class Calls {
   }
 
   ObjectNode change(ObjectNode call) throws SQLException {
+    bound(call);
     JsonNode[] arguments = call.path("children").valueStream().toArray(JsonNode[]::new);
     String template = call.path("function_name").asText() + "/" + arguments.length;
     switch (template) {
@@ -63,6 +64,18 @@ final class Calls {
       default -> {}
     }
     return expansion.has(template) ? expansion.expression(template, arguments) : call;
+  }
+
+  /** Closes the ways to a huge value that the lake's macros leave open. */
+  private void bound(ObjectNode call) throws SQLException {
+    if (call.path("catalog").asText().equalsIgnoreCase("system")
+        || call.path("schema").asText().equalsIgnoreCase("system")) {
+      call.put("catalog", "").put("schema", "");
+    }
+    JsonNode format = call.at("/children/0");
+    if (call.path("function_name").asText().matches("printf|format") && format.isObject()) {
+      call.withArrayProperty("children").set(0, expansion.expression("narrow format", format));
+    }
   }
 
   private static boolean isNonZeroConstant(JsonNode expression) {

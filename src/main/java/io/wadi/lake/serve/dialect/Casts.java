@@ -37,6 +37,7 @@ final class Casts {
   ObjectNode change(ObjectNode cast) throws SQLException {
     JsonNode operand = cast.path("child");
     JsonNode type = cast.path("cast_type");
+    dropArraySizes(type);
     String text = Trees.text(operand);
     String typeName = type.at("/type_info/name").asText();
     if (typeName.matches("reg(class|namespace|type|proc)")) {
@@ -79,6 +80,17 @@ final class Casts {
       elements.forEach(element -> operands.add(Trees.string(element)));
     }
     return in;
+  }
+
+  /**
+   * PostgreSQL ignores the size in {@code int[9]}; DuckDB would set that much aside for each row.
+   */
+  private static void dropArraySizes(JsonNode type) {
+    if (type.path("id").asText().equals("ARRAY")) {
+      ObjectNode list = ((ObjectNode) type).put("id", "LIST");
+      list.withObjectProperty("type_info").put("type", "LIST_TYPE_INFO").remove("size");
+    }
+    type.forEach(Casts::dropArraySizes);
   }
 
   /** DuckDB wants the era after the date, and seconds before an offset. */

@@ -35,6 +35,8 @@ initcap/1: array_to_string(list_transform(regexp_extract_all($1, '[\pL\pN]+|[^\p
   lambda "a word": upper("a word"[1]) || lower("a word"[2:])), '');
 lpad/2: lpad($1, $2, ' ');
 rpad/2: rpad($1, $2, ' ');
+narrow format: CASE WHEN regexp_matches(replace($1, '%%', ''), '%[-+ #,_.$\d]*(\d{5}|\*)|\{[^}:]*:[^}"]*(\d{5}|\{)')
+  THEN error('value too large: a width in a format must be written out, and be under 10,000') ELSE $1 END;
 format/2: printf($1, concat($2));
 format/3: printf($1, concat($2), concat($3));
 format/4: printf($1, concat($2), concat($3), concat($4));
@@ -59,9 +61,7 @@ clock_timestamp/0, statement_timestamp/0: now();
 array_length/2, array_upper/2: nullif(array_length($1, $2), 0);
 array_lower/2: CASE WHEN len($1) > 0 AND $2 = 1 THEN 1 END;
 cardinality/1: len($1);
--- Outside FROM, DuckDB builds a series whole, heeding neither its memory limit nor a cancellation.
-generate_series/2: unnest(generate_series($1, CASE WHEN $2 - $1 >= 10000000
-  THEN error('a series this long must stand in FROM') ELSE $2 END));
+generate_series/2: unnest(generate_series($1, $2));
 generate_series/3: unnest(generate_series($1, $2, $3));
 _pg_expandarray/1: unnest(list_transform($1, lambda "an item", "its place": {'x': "an item", 'n': "its place"}));
 list: list_value();
