@@ -1,6 +1,8 @@
 package io.wadi.console;
 
 import io.wadi.event.ConfigurationException;
+import io.wadi.lake.duck.Quote;
+import io.wadi.lake.duck.Streaming;
 import io.wadi.lake.query.Cells;
 import io.wadi.lake.query.Dialect;
 import io.wadi.lake.query.Lake;
@@ -9,12 +11,14 @@ import io.wadi.lake.query.LakeSession;
 import io.wadi.lake.query.LakeTable;
 import io.wadi.lake.query.Result;
 import io.wadi.lake.tsql.TableName;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +85,7 @@ final class LakeApi implements AutoCloseable {
 
   private static Answer query(LakeSession session, String sql) throws SQLException {
     long start = System.nanoTime();
-    try (Result result = session.query(Dialect.TSQL, sql, List.of())) {
+    try (Result result = session.query(Dialect.TSQL, sql, LakeApi::bounded)) {
       Cells cells = new Cells(result, Dialect.TSQL);
       List<Grid.Heading> headings = new ArrayList<>();
       for (int i = 0; i < cells.names().size(); i++) {
@@ -103,6 +107,21 @@ final class LakeApi implements AutoCloseable {
       return new Answer(
           new Grid(headings, rows), more, (System.nanoTime() - start) / 1e9, result.warnings());
     }
+  }
+
+  /**
+   * The rows share the heap with running jobs. One more than is shown tells that there are more.
+   */
+  private static String bounded(String sql, ResultSetMetaData columns) throws SQLException {
+    // A subquery renames columns whose names are repeated.
+    StringJoiner named = new StringJoiner(", ");
+    StringJoiner sizes = new StringJoiner(", ", "list_sum([", "])::BIGINT");
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      named.add("#" + i + " AS " + Quote.name(columns.getColumnLabel(i)));
+      sizes.add("strlen(CAST(#" + i + " AS VARCHAR))");
+    }
+    return "SELECT %s FROM (FROM (%s) LIMIT %d) WHERE %s"
+        .formatted(named, sql, MOST_ROWS + 1, Streaming.heapGuard(sizes.toString()));
   }
 
   private <T> T inSession(Work<T> work) throws SQLException {

@@ -73,6 +73,23 @@ class ShippedProjectTest {
   }
 
   @Test
+  void theLakePageRefusesWhatWouldOverflowMemoryAndKeepsNamesAndOrder() throws IOException {
+    String rows = " FROM GENERATE_SERIES(1, 3000)";
+    String wide =
+        "REPLACE(REPLICATE('x', 1000), 'x', REPLICATE('y', %d))"
+            .formatted(Runtime.getRuntime().maxMemory() / 4_000_000);
+    assertThat(lake("SELECT REPLICATE('x', 2000000000)").body()).contains("value too large");
+    assertThat(lake("SELECT SPACE(value * 1000)" + rows).body()).contains("value too large");
+    assertThat(lake("SELECT " + wide + rows).body()).contains("rows too wide");
+
+    JsonNode answer = lake("SELECT value AS n, 1 AS n" + rows + " ORDER BY value DESC").json();
+    assertThat(answer.at("/table/columns").findValuesAsText("name")).containsExactly("n", "n");
+    assertThat(answer.at("/table/rows")).hasSize(1000);
+    assertThat(answer.at("/table/rows/999/0").asText()).isEqualTo("2001");
+    assertThat(answer.get("more").asBoolean()).isTrue();
+  }
+
+  @Test
   void aScheduledJobHasANextRunUnlessItIsStopped() throws IOException {
     String path = "jobs/" + job("export").get("id").asText();
     Path file = project.resolve(job("export").get("file").asText());
