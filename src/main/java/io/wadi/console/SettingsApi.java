@@ -187,13 +187,13 @@ record SettingsApi(Workspace workspace) {
     } else {
       // Unlike a placeholder, this form takes a value with any character.
       step.set(option, "#property:" + key);
-      draft.setProperty(
-          key,
-          value,
-          option.equals("password")
-              || !Secrets.hide(value).equals(value)
-              || value.matches("(?s).*//.*@.*"));
+      draft.setProperty(key, value, option.equals("password") || holdsSecret(value));
     }
+  }
+
+  /** By its name, before the host of a URL, or in Kafka's login configuration. */
+  private static boolean holdsSecret(String address) {
+    return !Secrets.hide(address).equals(address) || address.matches("(?s).*//.*(@|jaas).*");
   }
 
   private static void setTable(RouteText.Step step, TableForm now, Settings form) {

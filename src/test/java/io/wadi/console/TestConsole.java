@@ -46,6 +46,10 @@ final class TestConsole implements AutoCloseable {
     return main.getCamelContext().hasService(ManagementHttpServer.class).getHost();
   }
 
+  String link() {
+    return link.toString();
+  }
+
   String host() {
     return link.getAuthority();
   }

@@ -8,6 +8,7 @@ import { cards, field, isValid, secret, select, valuesOf } from './fields.js';
 import { button, notice } from './widgets.js';
 
 const HOST = '[\\w.:\\[\\]\\\\\\-]+';
+const MECHANISMS = ['PLAIN', 'SCRAM-SHA-256', 'SCRAM-SHA-512'];
 const INDEXES = [['none', 'None'], ['clustered', 'Clustered'], ['nonclustered', 'Nonclustered'], ['columnstore', 'Clustered columnstore']];
 
 export function inputForm(jobName) {
@@ -23,17 +24,42 @@ export function inputForm(jobName) {
       fields: hub('eventhub', 'Endpoint=sb://…;EntityPath=…', 'Or sb://NAMESPACE.servicebus.windows.net/HUB, to log in with Entra ID') },
     { value: 'iothub', label: 'IoT Hub', hint: 'Its built-in endpoint',
       fields: hub('iothub', 'Endpoint=sb://…;EntityPath=…', 'The Event Hub-compatible endpoint, under Built-in endpoints in the portal') },
+    { value: 'kafka', label: 'Kafka', hint: 'A topic on any broker', fields: kafkaFields() },
     { value: 'files', label: 'Files', hint: 'JSON, CSV or Avro',
       fields: [field('File or folder', 'address', { required: true, hint: "From the project's folder" })] },
     { value: 'simulated', label: 'Simulated', hint: 'To try things out',
       fields: [field('Devices', 'address', { required: true, value: 'simulated:devices=20&rate=50', hint: 'The rate counts events a second' })] },
   ]));
-  const read = () => valuesOf(element);
+  function read() {
+    const values = valuesOf(element);
+    return values.inputKind === 'kafka' ? { address: kafkaAddress(values), consumerGroup: values.consumerGroup } : values;
+  }
   element.append(validation('Test input', element, async () => {
     const { origin, found, events } = await api.post('validate/input', read());
     return `Reached ${origin}. ${events ? `Its events are ${found}.` : 'It has no readable events yet.'}`;
   }));
   return { element, read };
+}
+
+function kafkaFields() {
+  return [
+    h('.columns.lopsided',
+      field('Brokers', 'brokers', { required: true, placeholder: 'host:9092, other:9092', pattern: `${HOST}:\\d+( *, *${HOST}:\\d+)*`, title: 'Host names with their ports, separated by commas' }),
+      field('Topic', 'topic', { required: true, pattern: '[\\w.\\-]+', title: 'Letters, digits, ., - and _' })),
+    h('.columns',
+      field('Kafka user', 'user', { placeholder: 'Optional', hint: 'A login is sent over TLS' }),
+      secret('Kafka password', 'password'),
+      select('Mechanism', 'mechanism', MECHANISMS.map((name) => [name, name]))),
+    h('.columns.lopsided',
+      field('Client properties', 'properties', { placeholder: 'security.protocol=SSL&ssl.truststore.location=…', hint: "Any of Kafka's consumer, joined by &" }),
+      field('Group prefix', 'consumerGroup', { placeholder: 'wadi', hint: 'Only for a writer per partition' })),
+  ];
+}
+
+function kafkaAddress({ brokers, topic, user, password, mechanism, properties }) {
+  const login = user || password ? Object.entries({ user, password, 'sasl.mechanism': mechanism }) : [];
+  const query = [...login.map(([name, value]) => `${name}=${encodeURIComponent(value)}`), properties].filter(Boolean).join('&');
+  return `kafka://${brokers.replaceAll(' ', '')}/${topic}${query && `?${query}`}`;
 }
 
 /** The listener gets the names of the tables, once the login is validated. */
