@@ -5,6 +5,7 @@ import io.wadi.event.OperatorException;
 import io.wadi.job.Options;
 import io.wadi.lake.delta.Workspace;
 import io.wadi.lake.query.Dialect;
+import io.wadi.lake.query.DuckTokens;
 import io.wadi.lake.tsql.Column;
 import io.wadi.lake.tsql.TSqlScript;
 import io.wadi.lake.tsql.Type;
@@ -79,7 +80,7 @@ public final class UserQuery {
 
   private String translate(Workspace work) {
     if (dialect == Dialect.DUCKDB) {
-      return written.replaceFirst(";(\\s|--.*)*+\\z", "");
+      return DuckTokens.unclosed(written);
     }
     List<Column> columns =
         work.columns(Batch.RAW).stream()

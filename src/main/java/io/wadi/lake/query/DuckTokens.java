@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts DuckDB's SQL into tokens, which is enough to split a script and to replace a name. */
-final class DuckTokens {
+public final class DuckTokens {
   private static final Pattern TOKEN =
       Pattern.compile(
           "(?s)(\\s++|--[^\\r\\n]*+)|/\\*|[eE]'(?:[^'\\\\]++|\\\\.|'')*+'?|'(?:[^']++|'')*+'?|\"(?:[^\"]++|\"\")*+\"?"
@@ -46,6 +46,13 @@ final class DuckTokens {
       }
     }
     return tokens;
+  }
+
+  /** A query without the semicolon that may close it, so that it can stand inside another. */
+  public static String unclosed(String sql) {
+    List<Token> tokens = of(sql);
+    boolean isClosed = !tokens.isEmpty() && tokens.get(tokens.size() - 1).is(";");
+    return isClosed ? sql.substring(0, tokens.get(tokens.size() - 1).start()) : sql;
   }
 
   /** With constants for its parameters, since only then can DuckDB show its plan. */

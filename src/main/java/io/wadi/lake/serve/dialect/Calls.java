@@ -16,7 +16,7 @@ final class Calls {
   }
 
   ObjectNode change(ObjectNode call) throws SQLException {
-    bound(call);
+    limitSize(call);
     JsonNode[] arguments = call.path("children").valueStream().toArray(JsonNode[]::new);
     String template = call.path("function_name").asText() + "/" + arguments.length;
     switch (template) {
@@ -48,6 +48,8 @@ final class Calls {
       }
       case "to_char/2", "to_date/2", "to_timestamp/2" ->
           arguments[1] = Trees.string(DateFormats.translate(Trees.text(arguments[1])));
+      case "pg_relation_size/1", "pg_table_size/1", "pg_total_relation_size/1" ->
+          arguments[0] = expansion.expression("parse_ident/1", arguments[0]);
       case "timezone/2" -> {
         String zone = Trees.text(arguments[0]);
         if (zone != null) {
@@ -67,7 +69,7 @@ final class Calls {
   }
 
   /** Closes the ways to a huge value that the lake's macros leave open. */
-  private void bound(ObjectNode call) throws SQLException {
+  private void limitSize(ObjectNode call) throws SQLException {
     if (call.path("catalog").asText().equalsIgnoreCase("system")
         || call.path("schema").asText().equalsIgnoreCase("system")) {
       call.put("catalog", "").put("schema", "");

@@ -3,6 +3,7 @@ package io.wadi.lake.serve.dialect;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.wadi.lake.duck.Quote;
 import io.wadi.lake.serve.wire.Field;
 import io.wadi.lake.serve.wire.Handshake;
 import io.wadi.lake.serve.wire.PgType;
@@ -13,6 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one query's templates can know of the lake and the session, looked up only if they ask. */
@@ -33,6 +37,8 @@ public final class Catalog {
       semi session_user show similar some summarize symmetric table tablesample then to trailing true
       union unique unpack unpivot user using variadic verbose when where window with"""
           .replaceAll("\\s+", "|");
+
+  private static final Pattern QUOTED = Pattern.compile("\"((?:[^\"]++|\"\")*+)\"");
 
   /** A view, which has a definition, or else a dataset. */
   public record Relation(
@@ -63,21 +69,21 @@ public final class Catalog {
 
   /** What a constant such as {@code 'readings'::regclass} stands for. */
   String resolve(String type, String text) {
-    String name = text.replace("\"", "").replaceFirst("^(pg_catalog|public)\\.", "");
-    if (type.equals("regproc") || name.matches("\\d+")) {
+    String name = unquoted(text).replaceFirst("^(pg_catalog|public)\\.", "");
+    if (type.equals("regproc") || text.matches("\\d+")) {
       return name;
     }
     if (type.equals("regclass") && name.startsWith("pg_")) {
       return "0"; // only ever compared with the columns of empty tables
     }
-    String names =
-        type.equals("regclass") ? "relation" : type.equals("regtype") ? "type" : "schema";
-    return fact(names + "_names").properties().stream()
+    String kind = type.equals("regclass") ? "relation" : type.equals("regtype") ? "type" : "schema";
+    JsonNode names = kind.equals("relation") ? byNumber(r -> path(r, UnaryOperator.identity())) : fact(kind + "_names");
+    return names.properties().stream()
         .filter(entry -> entry.getValue().asText().equalsIgnoreCase(name))
         .map(Map.Entry::getKey)
         .findFirst()
         .orElseThrow(
-            () -> SqlState.UNKNOWN_OBJECT.error(names + " \"" + name + "\" does not exist"));
+            () -> SqlState.UNKNOWN_OBJECT.error(kind + " \"" + name + "\" does not exist"));
   }
 
   private JsonNode fact(String name) {
@@ -89,7 +95,7 @@ public final class Catalog {
       case "schema_names" -> schemaNames();
       case "relations" -> relationList();
       case "columns" -> columns();
-      case "relation_names" -> byNumber(Catalog::shownName);
+      case "relation_names" -> byNumber(r -> path(r, Catalog::quotedIfNeeded));
       case "definitions" -> byNumber(Relation::definition);
       case "qualified" -> byNumber(r -> r.schema().equals(SCHEMA) ? null : r.schema());
       case "sizes" -> sizes();
@@ -116,8 +122,22 @@ public final class Catalog {
     return name.equals(SCHEMA) ? 2200 : 16_384 + Math.floorMod(name.hashCode(), 2_000_000_000);
   }
 
-  private static String shownName(Relation relation) {
-    return (relation.schema().equals(SCHEMA) ? "" : relation.schema() + ".") + relation.name();
+  /** A relation's name, after its schema unless that is the usual one. */
+  private static String path(Relation relation, UnaryOperator<String> spelling) {
+    return (relation.schema().equals(SCHEMA) ? "" : spelling.apply(relation.schema()) + ".")
+        + spelling.apply(relation.name());
+  }
+
+  private static String quotedIfNeeded(String name) {
+    return name.matches("[a-z_][a-z0-9_]*") && !name.matches(RESERVED_WORDS)
+        ? name
+        : Quote.name(name);
+  }
+
+  private static String unquoted(String path) {
+    return QUOTED
+        .matcher(path)
+        .replaceAll(name -> Matcher.quoteReplacement(name.group(1).replace("\"\"", "\"")));
   }
 
   private ObjectNode byNumber(Function<Relation, @Nullable String> property) {
@@ -127,11 +147,19 @@ public final class Catalog {
     return values.removeIf(JsonNode::isNull);
   }
 
-  /** Asked for by number or by name. */
+  /** Each has the number and the names by which its size can be asked for. */
   private JsonNode sizes() {
-    ObjectNode sizes = byNumber(relation -> String.valueOf(relation.bytes()));
-    relations().values().forEach(relation -> sizes.put(shownName(relation), relation.bytes()));
-    return sizes.put("all", relations().values().stream().mapToLong(Relation::bytes).sum());
+    ArrayNode list = Trees.JSON.createArrayNode();
+    relations()
+        .forEach(
+            (number, relation) ->
+                list.addObject()
+                    .put("bytes", relation.bytes())
+                    .putArray("names")
+                    .add(number.toString())
+                    .add(path(relation, UnaryOperator.identity()))
+                    .add(relation.schema() + "." + relation.name()));
+    return list;
   }
 
   private JsonNode schemaNames() {

@@ -43,7 +43,7 @@ format/4: printf($1, concat($2), concat($3), concat($4));
 quote_ident/1: CASE WHEN regexp_full_match($1, '[a-z_][a-z0-9_]*') AND NOT regexp_full_match($1, $reserved_words)
   THEN $1 ELSE '"' || replace($1, '"', '""') || '"' END;
 quote_literal/1: '''' || replace(CAST($1 AS VARCHAR), '''', '''''') || '''';
-parse_ident/1: list_transform(regexp_extract_all($1, '(?:"[^"]*")+|[^."]+'), lambda "a part":
+parse_ident/1: list_transform(regexp_extract_all(CAST($1 AS VARCHAR), '(?:"[^"]*")+|[^."]+'), lambda "a part":
   CASE WHEN "a part"[1] = '"' THEN replace("a part"[2:-2], '""', '"') ELSE lower("a part") END);
 
 -- Time.
@@ -94,10 +94,12 @@ format_type/2: CASE WHEN CAST($2 AS INTEGER) > 0
     'numeric(' || ((CAST($2 AS INTEGER) - 4) >> 16) || ',' || ((CAST($2 AS INTEGER) - 4) & 65535) || ')')
   ELSE json_extract_string($type_names, '/' || $1) END;
 pg_get_viewdef/1, pg_get_viewdef/2: json_extract_string($definitions, '/' || $1);
+-- Calls gives these the parts of a name or number.
 pg_total_relation_size/1, pg_relation_size/1, pg_table_size/1:
-  coalesce(CAST(json_extract_string($sizes, '/' || $1) AS BIGINT), 0);
+  CAST(list_sum([0] || list_transform(from_json($sizes, '[{"names":["TEXT"],"bytes":"BIGINT"}]'), lambda "a size":
+    if(lower(array_to_string($1, '.')) IN list_transform("a size".names, lambda "a name": lower("a name")), "a size".bytes, 0))) AS BIGINT);
 pg_indexes_size/1: CAST(0 AS BIGINT);
-pg_database_size/1: CAST(json_extract_string($sizes, '/all') AS BIGINT);
+pg_database_size/1: CAST(list_sum([0] || CAST(json_extract($sizes, '$[*].bytes') AS BIGINT[])) AS BIGINT);
 pg_size_pretty/1: format_bytes(CAST($1 AS BIGINT));
 pg_table_is_visible/1: NOT json_exists($qualified, '/' || $1);
 pg_type_is_visible/1, pg_function_is_visible/1, pg_has_role/2, pg_has_role/3: true;
