@@ -30,7 +30,9 @@ import org.slf4j.LoggerFactory;
 public final class Workspace implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
   private static final long MEMORY_BYTES = 1L << 30;
-  private static final int COPY_BYTES = 1 << 20;
+
+  /** Small, as each scheduler thread keeps a native buffer the size of its largest read. */
+  private static final int COPY_BYTES = 32 << 10;
 
   public interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
@@ -158,7 +160,7 @@ public final class Workspace implements AutoCloseable {
           try (InputStream in = Files.newInputStream(file);
               Upload out = store.upload(path)) {
             long size = Files.size(file);
-            byte[] piece = new byte[(int) Math.min(COPY_BYTES, size + 1)];
+            byte[] piece = new byte[COPY_BYTES];
             for (int count = in.read(piece); count >= 0; count = in.read(piece)) {
               out.write(piece, 0, count);
             }
