@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Publishes files exactly once, under manifests numbered from 1.
@@ -17,10 +19,17 @@ import java.util.Optional;
  * writer has, and then moves the files into place. Whoever comes next finishes that last step
  * first, so only the newest manifest can be unfinished.
  *
+ * <p>No manifest is deleted, since a writer that had been asleep could then win its number again.
+ * Instead each thousand leaves a bookmark, and a start lists only the manifests from the last one.
+ *
  * @param <T> what else a manifest says: a record that Jackson can write and read
  */
 public final class Ledger<T> {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final int PER_BOOKMARK = 1000;
+  private static final String BOOKMARKS = "bookmarks/";
+  private static final Pattern BOOKMARK = Pattern.compile("(\\d{9})");
+  private static final Pattern MANIFEST = Pattern.compile("(\\d{12})\\.manifest");
 
   private final Store store;
   private final String folder;
@@ -43,8 +52,7 @@ public final class Ledger<T> {
 
   /** The number of the newest manifest, or 0. Changes nothing. */
   public long count() {
-    // One listing at first, since a search by halves could stop at a manifest that was deleted.
-    long newest = newestSeen > 0 && has(newestSeen) ? newestSeen : highestListed();
+    long newest = newestSeen > 0 && has(newestSeen) ? newestSeen : newestListed();
     while (has(newest + 1)) {
       newest++;
     }
@@ -90,6 +98,9 @@ public final class Ledger<T> {
         store.delete(left.path());
       }
     }
+    if (manifest.number() % PER_BOOKMARK == 0) {
+      store.create(folder + BOOKMARKS + thousands(manifest.number()), new byte[0]);
+    }
   }
 
   private void requireInPlace(Manifest.File file) {
@@ -103,13 +114,25 @@ public final class Ledger<T> {
     }
   }
 
-  private long highestListed() {
-    return store.list(folder + "0").stream()
-        .map(entry -> entry.path().substring(folder.length()))
-        .filter(name -> name.matches("\\d{12}\\.manifest"))
-        .mapToLong(name -> Long.parseLong(name.substring(0, 12)))
+  /** Lists, since a search by halves could stop at a manifest that somebody has deleted. */
+  private long newestListed() {
+    long bookmark = highest(folder + BOOKMARKS, "", BOOKMARK);
+    long newest = highest(folder, thousands(bookmark * PER_BOOKMARK), MANIFEST);
+    return newest > 0 ? newest : highest(folder, "0", MANIFEST);
+  }
+
+  private long highest(String in, String prefix, Pattern numbered) {
+    return store.list(in + prefix).stream()
+        .map(entry -> numbered.matcher(entry.path().substring(in.length())))
+        .filter(Matcher::matches)
+        .mapToLong(name -> Long.parseLong(name.group(1)))
         .max()
         .orElse(0);
+  }
+
+  /** How the names of a thousand manifests begin. */
+  private static String thousands(long number) {
+    return String.format(Locale.ROOT, "%09d", number / PER_BOOKMARK);
   }
 
   private boolean has(long number) {

@@ -10,9 +10,11 @@ import io.wadi.testing.Azurite;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -164,6 +166,30 @@ class StoreTest {
   }
 
   @Test
+  void aStartListsOnlyTheManifestsFromTheLastBookmark() throws IOException {
+    for (int number : List.of(1, 1999, 2000, 2001, 2003)) {
+      publish(store, number, "n" + number);
+    }
+    List<Object> listed = new ArrayList<>();
+    Store watched =
+        through(
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("list")) {
+                listed.addAll(paths((String) arguments[0]));
+              }
+              return method.invoke(store, arguments);
+            });
+
+    assertThat(ledger(watched).count()).isEqualTo(2003);
+    assertThat(listed)
+        .containsExactly(
+            "_ledger/bookmarks/000000002",
+            "_ledger/000000002000.manifest",
+            "_ledger/000000002001.manifest",
+            "_ledger/000000002003.manifest");
+  }
+
+  @Test
   void aNewerManifestIsRefused() {
     store.create("_ledger/000000000001.manifest", bytes("{\"format\": 2}"));
 
@@ -186,10 +212,7 @@ class StoreTest {
   /** The last request that it lets through loses its answer. */
   private Store failingAfter(int requests) {
     AtomicInteger left = new AtomicInteger(requests);
-    return (Store)
-        Proxy.newProxyInstance(
-            getClass().getClassLoader(),
-            new Class<?>[] {Store.class},
+    return through(
             (proxy, method, arguments) -> {
               Object answer = left.get() > 0 ? method.invoke(store, arguments) : null;
               if (left.decrementAndGet() <= 0) {
@@ -197,6 +220,11 @@ class StoreTest {
               }
               return answer;
             });
+  }
+
+  private static Store through(InvocationHandler handler) {
+    return (Store)
+        Proxy.newProxyInstance(Store.class.getClassLoader(), new Class<?>[] {Store.class}, handler);
   }
 
   private static Ledger<Note> ledger(Store store) {
