@@ -5,10 +5,10 @@ import io.wadi.lake.curate.scan.Fingerprint;
 import io.wadi.lake.delta.Workspace;
 import io.wadi.store.Store;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
@@ -23,11 +23,12 @@ record Backlog(List<Store.Entry> fresh, List<Taken> touched, List<String> change
   private static final int NAMES_SHOWN = 10;
 
   static Backlog of(List<Store.Entry> listing, Progress progress) {
-    Map<String, Store.Entry> fresh = new LinkedHashMap<>();
-    listing.forEach(file -> fresh.put(file.path(), file));
-    Map<String, Store.Entry> listed = new HashMap<>(fresh);
+    NavigableMap<String, Store.Entry> listed = new TreeMap<>();
+    listing.forEach(file -> listed.put(file.path(), file));
+    Map<String, Store.Entry> fresh = new LinkedHashMap<>(listed);
     Map<String, Taken> doubtful = new TreeMap<>();
-    progress.forEach(
+    progress.forEachAbout(
+        listed.navigableKeySet(),
         taken -> {
           fresh.remove(taken.path());
           Store.Entry file = listed.get(taken.path());

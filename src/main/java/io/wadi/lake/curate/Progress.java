@@ -11,7 +11,9 @@ import io.wadi.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -32,8 +34,31 @@ final class Progress {
   private static final Pattern OWN_FILE = Pattern.compile(FOLDER + "(\\d{1,18})\\.json(l\\.gz)?");
   private static final int RANDOM_BITS = 31;
 
-  /** A file of {@link Taken} entries, named by the run that wrote it. */
-  record Part(long run, long entries) {}
+  private static final int FULL_PART = 20_000;
+
+  /**
+   * A file of {@link Taken} entries, named by the run that wrote it.
+   *
+   * @param span of its paths, once it is full. It is then not merged again, and not read after its
+   *     raw files have been deleted; so the work follows what the lake holds, not what it ever held
+   */
+  record Part(long run, long entries, @Nullable Span span) {
+    boolean mayName(NavigableSet<String> paths) {
+      return span == null || !paths.subSet(span.first(), true, span.last(), true).isEmpty();
+    }
+
+    /** Merging only parts of like size keeps them few, and the copying low. */
+    boolean mergesWith(int newEntries) {
+      return span == null && entries <= 2L * newEntries;
+    }
+  }
+
+  record Span(String first, String last) {
+    static Span of(List<Taken> entries) {
+      List<String> paths = entries.stream().map(Taken::path).toList();
+      return new Span(Collections.min(paths), Collections.max(paths));
+    }
+  }
 
   /** What a run's head file holds; {@code rows} are those of all runs so far. */
   record Head(int format, long run, long rows, List<RawColumn> columns, List<Part> parts) {}
@@ -96,6 +121,11 @@ final class Progress {
     head.parts().forEach(part -> read(part, each));
   }
 
+  /** The same, leaving out parts that name none of the paths. */
+  void forEachAbout(NavigableSet<String> paths, Consumer<Taken> each) {
+    head.parts().stream().filter(part -> part.mayName(paths)).forEach(part -> read(part, each));
+  }
+
   String lettersPath(long run) {
     return dataset.folder() + "_wadi/dead-letters/" + run + ".jsonl.gz";
   }
@@ -108,19 +138,17 @@ final class Progress {
       long rows,
       List<RawColumn> columns,
       Workspace work) {
-    // Taking in the last parts while they are of like size keeps the parts few, and the copying
-    // low.
     List<Part> parts = new ArrayList<>(head.parts());
-    int kept = parts.size();
-    for (long size = files.size(); kept > 0 && parts.get(kept - 1).entries() <= 2 * size; ) {
-      size += parts.get(--kept).entries();
+    List<Taken> entries = new ArrayList<>(files);
+    while (!parts.isEmpty() && parts.get(parts.size() - 1).mergesWith(entries.size())) {
+      List<Taken> older = new ArrayList<>();
+      read(parts.remove(parts.size() - 1), older::add);
+      entries.addAll(0, older);
     }
     try (JsonLines<Taken> part = new JsonLines<>(work)) {
-      List<Part> merged = parts.subList(kept, parts.size());
-      merged.forEach(old -> read(old, part::add));
-      merged.clear();
-      files.forEach(part::add);
-      parts.add(new Part(run, part.storeAs(partPath(run))));
+      entries.forEach(part::add);
+      Span span = entries.size() < FULL_PART ? null : Span.of(entries);
+      parts.add(new Part(run, part.storeAs(partPath(run)), span));
     }
     Head next = new Head(FORMAT, run, head.rows() + rows, columns, parts);
     store()

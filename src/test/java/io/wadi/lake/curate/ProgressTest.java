@@ -12,11 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -87,6 +89,36 @@ class ProgressTest {
             }));
 
     assertThat(opened).containsExactly("raw/new.json");
+  }
+
+  @Test
+  void ledgerOfDeletedFilesIsReadOnlyWhenOneOfThemReturns() {
+    take(0);
+    List<Store.Entry> old =
+        IntStream.range(0, 20_000)
+            .mapToObj(n -> new Store.Entry("raw/0/" + n + ".json", 0, "empty", Instant.EPOCH))
+            .toList();
+    lake.curate(
+        through(
+            (method, path, proceed) ->
+                method.equals("list") && path.equals("raw/") ? old : proceed.call()));
+    String oldPart =
+        lake.files().stream().filter(path -> path.endsWith(".gz")).reduce((a, b) -> b).orElseThrow();
+    byte[] restored = lake.store.read("raw/0.json").orElseThrow();
+    lake.store.delete("raw/0.json");
+    lake.write("1.json", "{'n':1}");
+
+    lake.curate(
+        through(
+            (method, path, proceed) -> {
+              assertThat(path).doesNotEndWith(oldPart);
+              return proceed.call();
+            }));
+    lake.write("0.json", restored);
+    lake.curate();
+
+    assertThat(lake.column("n")).containsExactly(0L, 1L);
+    assertThat(lake.differences()).isEmpty();
   }
 
   @Test
