@@ -17,7 +17,7 @@ record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
 
   /** Over 15 digits before the point, or over the 17 in all with which a double is written. */
   private static final String FINER_THAN_FLOAT =
-      "^[-+ 0]*[1-9]\\d{15}|[1-9](\\.?\\d){16,}\\.?[1-9]";
+      "^[-+ 0]*[1-9]\\d{15}|^[-+ 0.]*[1-9](\\.?\\d){16,}\\.?[1-9]";
 
   private static final String AS_TEXT = "all_varchar = true";
 
@@ -60,7 +60,7 @@ record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
       // Only the lenient mode takes lines that end in different ways.
       from =
           call(paths, "auto_detect = false, strict_mode = false, columns = {c1: 'VARCHAR'}")
-              + " WHERE trim(c1) <> ''";
+              + " WHERE ltrim(c1) <> ''";
       columns = List.of("c1");
     } else if (csv.hasHeader() && fields.stream().allMatch(field -> field.position() == 0)) {
       from = call(paths, AS_TEXT + ", union_by_name = true");

@@ -1,8 +1,10 @@
 package io.wadi.lake.tsql;
 
 import static io.wadi.lake.tsql.Template.fill;
+import static io.wadi.lake.tsql.Template.rarely;
 
 import io.wadi.lake.duck.Quote;
+import java.util.List;
 
 /**
  * Keeps the digits of JSON's numbers. DuckDB reads one with a point or an exponent as a double, so
@@ -28,7 +30,7 @@ final class JsonNumbers {
   static String protect(String json) {
     return Template.share(
         json,
-        text -> fill("CASE WHEN #0 THEN #1 ELSE #2 END", isAtStake(text), marked(text), text));
+        text -> ifAtStake(text, rarely(List.of(text), whole -> marked(whole.get(0))), text));
   }
 
   /** Takes the marks from a value or a part that was read from {@link #protect}ed JSON. */
@@ -48,20 +50,34 @@ final class JsonNumbers {
    * @param found what DuckDB found at the path, which is no string
    */
   static String asWritten(String found, String json, String path) {
-    return fill(
-        "CASE WHEN NOT (contains(#0, '.') OR contains(#0, 'e')) THEN #0 WHEN #1 THEN #2 ELSE #0 END",
-        found,
-        isAtStake(json),
-        restore(fill("json_extract_string(#0, #1)", marked(json), path)));
+    String again =
+        rarely(
+            List.of(found, json, path),
+            value ->
+                ifAtStake(
+                    value.get(1),
+                    rarely(value.subList(1, 3), text -> reread(text.get(0), text.get(1))),
+                    value.get(0)));
+    return "CASE WHEN contains(%s, '.') OR contains(%1$s, 'e') THEN %s ELSE %1$s END"
+        .formatted(found, again);
+  }
+
+  private static String reread(String json, String path) {
+    return restore(fill("json_extract_string(#0, #1)", marked(json), path));
   }
 
   /** Most long numbers were written from a double, and DuckDB spells those as they came. */
-  private static String isAtStake(String json) {
-    return fill(
-        "CASE WHEN regexp_matches(#0, #1) THEN len(list_filter(regexp_extract_all(#0, #1, 1), lambda n:"
-            + " CAST(json_extract(TRY_CAST(n AS JSON), '$') AS VARCHAR) IS DISTINCT FROM n)) > 0 END",
-        json,
-        Quote.text(DOUBTFUL));
+  private static String ifAtStake(String json, String then, String otherwise) {
+    String anyChanges =
+        "len(list_filter(regexp_extract_all(#0, #1, 1), lambda n:"
+            + " CAST(json_extract(TRY_CAST(n AS JSON), '$') AS VARCHAR) IS DISTINCT FROM n)) > 0";
+    return "CASE WHEN CASE WHEN regexp_matches(%s, %s) THEN %s END THEN %s ELSE %s END"
+        .formatted(
+            json,
+            Quote.text(DOUBTFUL),
+            rarely(List.of(json), text -> fill(anyChanges, text.get(0), Quote.text(DOUBTFUL))),
+            then,
+            otherwise);
   }
 
   /**

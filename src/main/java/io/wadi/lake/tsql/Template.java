@@ -62,6 +62,16 @@ final class Template {
     return "list_transform([" + fields + "], lambda v: " + body.apply(references) + ")[1]";
   }
 
+  /**
+   * For a branch with patterns that few rows take. Within a lambda DuckDB compiles them again for
+   * each small file, unless they lie in a further lambda that no row reaches.
+   */
+  static String rarely(List<String> arguments, Function<List<String>, String> body) {
+    return arguments.stream().allMatch(Template::isConstant)
+        ? body.apply(arguments)
+        : once(arguments, body);
+  }
+
   static String cast(String sql, Type type) {
     return "CAST(" + sql + " AS " + type.duck() + ")";
   }
