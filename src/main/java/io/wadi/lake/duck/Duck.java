@@ -94,10 +94,16 @@ public final class Duck implements AutoCloseable {
     }
   }
 
-  /** What DuckDB said, without the driver's preamble and the statement, which no user wrote. */
+  /**
+   * What DuckDB said, without the driver's preamble and the statement, which no user wrote. T-SQL's
+   * conversions fail by casting their reason, which then stands alone.
+   */
   public static String messageOf(SQLException failure) {
     return String.valueOf(failure.getMessage())
-        .replaceAll("(?s)^.*?pending query result\\s*Error: |\\s*\\nLINE \\d+:.*", "");
+        .replaceAll("(?s)^.*?pending query result\\s*Error: |\\s*\\nLINE \\d+:.*", "")
+        .replaceFirst(
+            "(?s)^(Conversion Error: )[\\w :]+['\"](not a (?:date|number|whole number): .*)['\"](?: to |, expected ).*",
+            "$1$2");
   }
 
   /** The database lives until its connections are closed too. */

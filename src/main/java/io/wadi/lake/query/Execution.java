@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -134,7 +135,12 @@ final class Execution implements AutoCloseable {
   /** Makes files local until the query ends, and counts them as read. */
   List<Path> fetch(List<Scan.File> files) {
     files.forEach(file -> read.put(file.entry().path(), file.entry().size()));
-    return lease(files.stream().map(Scan.File::entry).toList());
+    List<Path> paths = lease(files.stream().map(Scan.File::entry).toList());
+    IntStream.range(0, paths.size())
+        .parallel()
+        .forEach(
+            i -> Gzip.requireWhole(paths.get(i), files.get(i).entry().path(), this::checkStopped));
+    return paths;
   }
 
   /** Makes a file local so that its columns can be learnt, which does not count as reading it. */

@@ -68,7 +68,7 @@ final class FilePattern {
   Refusal noFiles() {
     return new Refusal(
         "NO_FILES",
-        "no file in " + store.name() + " matches " + path,
+        "no file in " + store.name() + " that has content matches " + path,
         "paths start at the root and heed letter case; * stays within a folder, and /** goes into all");
   }
 

@@ -9,15 +9,45 @@ import io.wadi.lake.tsql.Type;
 import io.wadi.saql.syntax.Spelling;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Reads CSV, and what Synapse reads as CSV of one column: JSON lines and whole documents. */
 record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
-  private static final int LONGEST_LINE = 16_000_000;
+  static final int LONGEST_LINE = 16_000_000;
 
-  /** Over 15 digits before the point, or over the 17 in all with which a double is written. */
-  private static final String FINER_THAN_FLOAT =
-      "^[-+ 0]*[1-9]\\d{15}|^[-+ 0.]*[1-9](\\.?\\d){16,}\\.?[1-9]";
+  /** Text that a type would take, but perhaps not as it was meant. */
+  private record Misfit(int shortest, String pattern, String why, String types) {}
+
+  private static final String YEAR_NOT_FIRST = "^ *\\d{1,3}[-./]";
+
+  private static final Map<Type.Kind, Misfit> MISFITS =
+      Map.of(
+          // Over 15 digits before the point, or over the 17 in all with which a double is written.
+          Type.Kind.FLOAT,
+          new Misfit(
+              16,
+              "^[-+ 0]*[1-9]\\d{15}|^[-+ 0.]*[1-9](\\.?\\d){16,}\\.?[1-9]",
+              "has more digits than a float holds",
+              "decimal, varchar or float"),
+          Type.Kind.DATE,
+          new Misfit(
+              1,
+              YEAR_NOT_FIRST + "|:",
+              "is not a date alone that starts with its year",
+              "datetime2, or as varchar and CONVERT it with a style"),
+          Type.Kind.DATETIME2,
+          new Misfit(
+              1,
+              YEAR_NOT_FIRST + "|:[\\d.]+ ?[+-][0:]*[1-9]",
+              "has an offset, or does not start with its year",
+              "datetimeoffset, or as varchar and CONVERT it with a style"),
+          Type.Kind.DATETIMEOFFSET,
+          new Misfit(
+              1,
+              YEAR_NOT_FIRST,
+              "does not start with its year",
+              "varchar and CONVERT it with a style"));
 
   private static final String AS_TEXT = "all_varchar = true";
 
@@ -29,7 +59,7 @@ record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
     List<LakeTable.Column> found =
         sniff(
             file,
-            "auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', 'TIMESTAMP'], dateformat = '%Y-%m-%d'");
+            "auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', 'TIMESTAMP', 'TIMESTAMPTZ'], dateformat = '%Y-%m-%d'");
     if (found.size() == 1 && found.get(0).name().matches(".*[,;\t|].*")) {
       execution.warn("the header is a single column; does the file need another FIELDTERMINATOR?");
     }
@@ -66,7 +96,7 @@ record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
       from = call(paths, AS_TEXT + ", union_by_name = true");
       columns = execution.columnsOf("FROM " + from).stream().map(LakeTable.Column::name).toList();
     } else {
-      columns = sniff(paths.get(0), AS_TEXT).stream().map(LakeTable.Column::name).toList();
+      columns = byPosition(paths, fields);
       String types =
           columns.stream().map(name -> Quote.text(name) + ": 'VARCHAR'").collect(joining(", "));
       from = call(paths, "auto_detect = false, columns = {" + types + "}");
@@ -79,21 +109,21 @@ record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
         FILE_NUMBER);
   }
 
-  /** Only a column that was declared a float may lose digits. */
+  /** A type that was only guessed refuses a value that it would change. */
   private static String value(Rowset.Field field, String text, boolean isInferred) {
-    if (!isInferred || field.type().kind() != Type.Kind.FLOAT) {
-      return field.type().read(text, Type.TEXT);
-    }
-    String refusal =
-        " has more digits than a float holds; declare "
-            + field.name()
-            + " in WITH as decimal, varchar or float";
-    return "CASE WHEN strlen(%s) > 15 AND regexp_matches(%1$s, %s) THEN error(%1$s || %s) ELSE %s END"
-        .formatted(
-            text,
-            Quote.text(FINER_THAN_FLOAT),
-            Quote.text(refusal),
-            field.type().read(text, Type.TEXT));
+    String value = field.type().read(text, Type.TEXT);
+    Misfit misfit = isInferred ? MISFITS.get(field.type().kind()) : null;
+    return misfit == null
+        ? value
+        : "CASE WHEN strlen(%s) >= %d AND regexp_matches(%1$s, %s) THEN error(%1$s || %s) ELSE %s END"
+            .formatted(
+                text,
+                misfit.shortest(),
+                Quote.text(misfit.pattern()),
+                Quote.text(
+                    " %s; declare %s in WITH as %s"
+                        .formatted(misfit.why(), field.name(), misfit.types())),
+                value);
   }
 
   private static String find(Rowset.Field field, List<String> columns) {
@@ -119,6 +149,18 @@ record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
                         "no file's header has " + field.name(),
                         "check FIELDTERMINATOR and FIRSTROW. "
                             + Spelling.advise(field.name(), "columns", columns)));
+  }
+
+  /** From the first file that has a row, as one that ends before FIRSTROW shows no columns. */
+  private List<String> byPosition(List<Path> paths, List<Rowset.Field> fields) {
+    for (Path path : paths) {
+      String firstRow = "SELECT 1 FROM " + call(List.of(path), AS_TEXT) + " LIMIT 1";
+      if (csv.hasHeader() || execution.value(firstRow).isPresent()) {
+        return sniff(path, AS_TEXT).stream().map(LakeTable.Column::name).toList();
+      }
+    }
+    int last = fields.stream().mapToInt(Rowset.Field::position).max().orElseThrow();
+    return IntStream.rangeClosed(1, last).mapToObj(position -> "c" + position).toList();
   }
 
   private boolean isOneColumn() {

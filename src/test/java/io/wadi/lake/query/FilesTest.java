@@ -3,12 +3,14 @@ package io.wadi.lake.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -58,11 +60,7 @@ class FilesTest {
         "\uFEFF{\"a\":1,\"s\":\"\\\",\"}\r\n\r\n{\"a\":2}\n  \n{\"a\":3,\"s\":\""
             + longText
             + "\"}");
-    try (OutputStream zipped =
-        new GZIPOutputStream(
-            Files.newOutputStream(lake.store.localPath("in/2.json.gz").orElseThrow()))) {
-      zipped.write("{\"a\":4}\n".getBytes(StandardCharsets.UTF_8));
-    }
+    lake.store.create("in/2.json.gz", gzip("{\"a\":4}\n"));
     assertThat(
             lake.tsql(
                 "SELECT COUNT(*), SUM(CAST(JSON_VALUE(doc, '$.a') AS int)), MAX(JSON_VALUE(doc, '$.s')) FROM OPENROWSET(BULK 'in/*', "
@@ -129,6 +127,62 @@ class FilesTest {
             lake.tsql(
                 "SELECT * FROM OPENROWSET(BULK 'a.parquet', FORMAT = 'PARQUET') WITH (total decimal(19, 2) '$.bill.total', bill varchar(max)) r"))
         .isEqualTo("12345678901234567.89,{\"total\":12345678901234567.89}");
+  }
+
+  @Test
+  void aGuessedTimeIsNeverReadAsAnother() {
+    lake.write("day-first.csv", "07/03/2026 14:05:09\n");
+    lake.write("offset.csv", "2026-03-07T14:05:09+02:00\n");
+    lake.write("later/1.csv", "2026-03-07,2026-03-07 14:05:09\n");
+    lake.write("later/2.csv", "2026-03-07 14:05:09,2026-03-07T14:05:09-05:00\n");
+    String sql = "SELECT CONVERT(varchar, %s, 120) FROM OPENROWSET(BULK '%s', FORMAT = 'CSV') r";
+    assertThat(lake.tsql(sql.formatted("C1", "offset.csv"))).isEqualTo("2026-03-07 12:05:09");
+    assertThatThrownBy(() -> lake.tsql(sql.formatted("C1", "day-first.csv")))
+        .hasMessageContainingAll("07/03/2026 14:05:09", "does not start with its year");
+    assertThatThrownBy(() -> lake.tsql(sql.formatted("C1", "later/")))
+        .hasMessageContainingAll("is not a date alone", "declare C1");
+    assertThatThrownBy(() -> lake.tsql(sql.formatted("C2", "later/")))
+        .hasMessageContainingAll("has an offset", "declare C2");
+  }
+
+  @Test
+  void aFileWithOnlyItsHeaderAddsNoRow() {
+    lake.write("c/1.csv", "id,name\n");
+    lake.write("c/2.csv", "id,name\r\n1,a\r\n");
+    lake.write("c/3.csv", "id,name\n2,b\n");
+    String sql =
+        "SELECT * FROM OPENROWSET(BULK 'c/%s.csv', FORMAT = 'CSV', FIRSTROW = 2) WITH (id int, name varchar(9)) r ORDER BY 1";
+    assertThat(lake.tsql(sql.formatted("*"))).isEqualTo("1,a | 2,b");
+    assertThat(lake.tsql(sql.formatted("1"))).isEmpty();
+  }
+
+  @Test
+  void gzipThatIsCutShortOrHoldsTooLongALineIsRefused() throws IOException {
+    byte[] whole = gzip("1\n".repeat(100_000));
+    lake.store.create("cut.csv.gz", Arrays.copyOf(whole, whole.length - 40));
+    lake.store.create("long.csv.gz", gzip("1\n" + "2".repeat(17_000_000) + "\n"));
+    String sql = "SELECT COUNT(doc) FROM OPENROWSET(BULK '%s.csv.gz', " + TestLake.JSON_LINES + " r";
+    assertThatThrownBy(() -> lake.tsql(sql.formatted("cut")))
+        .hasMessageContaining("BAD_GZIP: cut.csv.gz is damaged or cut short");
+    assertThatThrownBy(() -> lake.duck("FROM 'cut.csv.gz'")).hasMessageContaining("BAD_GZIP");
+    assertThatThrownBy(() -> lake.tsql(sql.formatted("long")))
+        .hasMessageContainingAll("LINE_TOO_LONG", "16 MB", "in long.csv.gz");
+  }
+
+  @Test
+  void aValueThatDoesNotConvertIsNamedPlainly() {
+    assertThatThrownBy(() -> lake.tsql("SELECT CAST('n/a' AS float)"))
+        .hasMessage("QUERY_FAILED: Conversion Error: not a number: n/a");
+    assertThatThrownBy(() -> lake.tsql("SELECT CAST('18.03.2026' AS date)"))
+        .hasMessage("QUERY_FAILED: Conversion Error: not a date: 18.03.2026");
+  }
+
+  @Test
+  void anotherEncodingIsPointedOut() {
+    lake.store.create("a.csv", "1,Zürich\n".getBytes(StandardCharsets.ISO_8859_1));
+    String sql = "SELECT C2 FROM OPENROWSET(BULK 'a.csv', FORMAT = 'CSV' %s) r";
+    assertThatThrownBy(() -> lake.tsql(sql.formatted(""))).hasMessageContaining("CODEPAGE");
+    assertThat(lake.tsql(sql.formatted(", CODEPAGE = '28591'"))).isEqualTo("Zürich");
   }
 
   @Test
@@ -205,6 +259,14 @@ class FilesTest {
         .isEqualTo("é€😀,3");
     assertThat(lake.files.filesRead()).isEqualTo(2);
     assertThat(lake.duck("DESCRIBE 'é/a.parquet'")).startsWith("n,INTEGER");
+  }
+
+  private static byte[] gzip(String text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream zipped = new GZIPOutputStream(bytes)) {
+      zipped.write(text.getBytes(StandardCharsets.UTF_8));
+    }
+    return bytes.toByteArray();
   }
 
   private String names(String bulk) {
