@@ -43,8 +43,6 @@ final class AbsentFields {
   }
 
   private Set<String> fieldsRead(String input) {
-    Set<String> names = new TreeSet<>(query.fieldsRead(input).fields().keySet());
-    names.remove("eventenqueuedutctime"); // Time policies look for it, whatever the query says.
-    return names;
+    return new TreeSet<>(query.fieldsNamed(input).fields().keySet());
   }
 }

@@ -86,12 +86,15 @@ public final class Query {
 
   public FieldSelection fieldsRead(String input) {
     ScanNode scan = scan(input);
-    if (scan == null) {
-      return FieldSelection.NONE;
-    }
-    return needsArrival(scan)
+    return scan != null && needsArrival(scan)
         ? scan.fieldsRead().union(FieldSelection.of(Inlet.ARRIVAL_FIELD, FieldSelection.ALL))
-        : scan.fieldsRead();
+        : fieldsNamed(input);
+  }
+
+  /** Those of {@link #fieldsRead} that the query's text asks for. */
+  public FieldSelection fieldsNamed(String input) {
+    ScanNode scan = scan(input);
+    return scan == null ? FieldSelection.NONE : scan.fieldsRead();
   }
 
   /** Whether all its state is keyed by PartitionId, so that each partition can have its own run. */
