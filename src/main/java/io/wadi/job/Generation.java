@@ -27,6 +27,10 @@ abstract sealed class Generation implements AutoCloseable permits QueryGeneratio
 
   abstract Map<Partition, Position> startingPositions();
 
+  boolean keepsState() {
+    return false;
+  }
+
   /** Called once, before the first batch. */
   ReadingOrder order(Inputs inputs, List<Partition> partitions, Signal signal) {
     return ReadingOrder.asListed(partitions);

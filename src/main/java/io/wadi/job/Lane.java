@@ -80,7 +80,8 @@ final class Lane {
   /** True when the sources came to their end. */
   private boolean work(Generation generation, Consumer<Batch> route, long weightLimit) {
     try (generation) {
-      status.meter().claimed(partitions, generation.startingPositions());
+      boolean byArrival = !generation.keepsState() && !inputs.areFinite();
+      status.meter().claimed(partitions, generation.startingPositions(), byArrival);
       ReadingOrder order = generation.order(inputs, partitions, signal);
       // Each of many lanes has little memory to read ahead with, and others to keep the cores busy.
       int slices = (int) Math.max(1, weightLimit / PartitionReader.SLICE_BYTES);

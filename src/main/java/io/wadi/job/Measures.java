@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * standby or before the checkpoint was first read.
  *
  * @param backlog messages at the source that are not committed; null for files
- * @param watermark the time before which all results are committed; for landing, an arrival time
+ * @param watermark the time before which all results are committed; without state, an arrival time
  * @param delay from the arrival of its oldest message to the end of the last commit that had any;
  *     zero once the job has caught up and is idle
  * @param commitTime of the last commit

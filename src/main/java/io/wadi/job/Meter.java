@@ -25,6 +25,7 @@ final class Meter {
   private Duration totalCommitTime = Duration.ZERO;
   private long commits;
   private long late;
+  private boolean byArrival;
 
   private static final class Gauge {
     @Nullable Position committed;
@@ -55,8 +56,14 @@ final class Meter {
     }
   }
 
-  /** This instance writes the partitions from now on, from these positions where they have any. */
-  synchronized void claimed(List<Partition> partitions, Map<Partition, Position> stored) {
+  /**
+   * This instance writes the partitions from now on, from these positions where they have any.
+   *
+   * @param byArrival whether no result waits for event time, so that arrivals are the watermark
+   */
+  synchronized void claimed(
+      List<Partition> partitions, Map<Partition, Position> stored, boolean byArrival) {
+    this.byArrival = byArrival;
     for (Partition partition : partitions) {
       Gauge gauge = gauges.computeIfAbsent(partition, first -> new Gauge());
       gauge.committed = stored.get(partition);
@@ -133,9 +140,11 @@ final class Meter {
 
   synchronized Measures measures() {
     Instant now = Instant.now();
+    Stream<Instant> reached =
+        byArrival ? known(gauge -> gauge.unreadSince) : watermarks.values().stream();
     return new Measures(
         known(Gauge::backlog).reduce(Long::sum).orElse(null),
-        watermarks.values().stream().min(Comparator.naturalOrder()).orElse(null),
+        reached.min(Comparator.naturalOrder()).orElse(null),
         known(gauge -> gauge.delay).max(Duration::compareTo).orElse(null),
         commitTime,
         commits,

@@ -51,6 +51,11 @@ final class QueryGeneration extends Generation {
   }
 
   @Override
+  boolean keepsState() {
+    return plan.isStateful();
+  }
+
+  @Override
   ReadingOrder order(Inputs inputs, List<Partition> partitions, Signal signal) {
     return plan.isStateful()
         ? ReadingOrder.byTime(partitions, startingPositions(), inputs, query.run(), signal)

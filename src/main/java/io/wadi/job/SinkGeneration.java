@@ -3,7 +3,6 @@ package io.wadi.job;
 import io.wadi.event.Partition;
 import io.wadi.event.Position;
 import io.wadi.sql.Counts;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,12 +108,7 @@ final class SinkGeneration extends Generation {
 
   private void advance() {
     if (!held.positions().isEmpty()) {
-      status()
-          .meter()
-          .advanced(
-              lane(),
-              held,
-              held.reached().values().stream().min(Comparator.naturalOrder()).orElse(null));
+      status().meter().advanced(lane(), held, null);
       held = new Progress();
     }
   }
