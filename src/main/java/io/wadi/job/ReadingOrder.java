@@ -5,8 +5,10 @@ import io.wadi.event.Partition;
 import io.wadi.event.Position;
 import io.wadi.saql.QueryRun;
 import io.wadi.source.PartitionReader;
+import io.wadi.source.Slice;
 import io.wadi.source.Source;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +29,7 @@ record ReadingOrder(List<Partition> partitions, int filesAtOnce) {
 
   /**
    * For a query with state. A file that has not been begun would hold back every window, so the
-   * query is first shown the next event of each, and the files are then begun in that order.
+   * query is first shown the next events of each, and the files are then begun in that order.
    */
   static ReadingOrder byTime(
       List<Partition> partitions,
@@ -44,11 +46,8 @@ record ReadingOrder(List<Partition> partitions, int filesAtOnce) {
       Partition file = files.get(i);
       Source source = inputs.source(file);
       try (PartitionReader reader = source.open(file.id(), from.get(file), signal::raise)) {
-        List<Event> events =
-            inputs.decoder(file).apply(Objects.requireNonNull(reader.peek()).messages()).events();
-        if (!events.isEmpty()) {
-          run.expect(file, events.get(0)).ifPresent(time -> times.put(file, time));
-        }
+        run.expect(file, nextEvents(reader, inputs.decoder(file)))
+            .ifPresent(time -> times.put(file, time));
       }
     }
     return new ReadingOrder(
@@ -56,5 +55,18 @@ record ReadingOrder(List<Partition> partitions, int filesAtOnce) {
             .sorted(Comparator.comparing(one -> times.getOrDefault(one, Instant.MIN)))
             .toList(),
         MERGED_AT_ONCE);
+  }
+
+  /** More than one, since the first may have a wrong time. */
+  private static List<Event> nextEvents(PartitionReader reader, Intake.Decoding decoder) {
+    List<Event> events = new ArrayList<>();
+    for (int peeks = 0; peeks < 2 && events.size() < 2; peeks++) {
+      Slice slice = Objects.requireNonNull(reader.peek());
+      events.addAll(decoder.apply(slice.messages()).events());
+      if (slice.last()) {
+        break;
+      }
+    }
+    return events;
   }
 }

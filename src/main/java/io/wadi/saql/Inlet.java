@@ -26,8 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class Inlet {
   static final String ARRIVAL_FIELD = "EventEnqueuedUtcTime";
 
-  private static final long EARLIEST = 300 * Ticks.SECOND;
   private static final long UNKNOWN = Ticks.BEGINNING;
+
+  /** So many of an input's first events tell whether all of it lies in the future. */
+  private static final int FIRST_EVENTS = 100;
 
   private final ScanNode scan;
   private final ScanNode.@Nullable Timing timing;
@@ -42,6 +44,9 @@ final class Inlet {
   private final boolean needsArrival;
   private final long timeDependent;
   private final Field arrivalField = new Field(ARRIVAL_FIELD);
+
+  private long now;
+  private boolean beganInThePast;
 
   // About the event that is under way, so that nothing is allocated to hand these around.
   private long time;
@@ -72,6 +77,11 @@ final class Inlet {
   void accept(Partition partition, List<Event> events) {
     PartitionClock clock = group.watermark().of(partition);
     cause = new Cause(partition, 0);
+    now = Ticks.of(Instant.now());
+    if (policed) {
+      long earliest = group.earliest();
+      beganInThePast = !isFuture(earliest == Ticks.NEVER ? earliestOf(events) : earliest);
+    }
     for (Event event : events) {
       Struct fields = read(event);
       if (fields != null) {
@@ -81,20 +91,36 @@ final class Inlet {
     group.accepted(clock, events.size());
   }
 
-  /** Moves the partition's clock no further than taking the event will. */
-  @Nullable Instant expect(Partition partition, Event event) {
-    try {
-      readTimes(scan.schema().convert(event.fields()), event.origin());
-    } catch (BadRecordException e) {
-      return null; // It becomes a dead letter when it is taken.
-    }
-    if (isEarly() || (timing == null && arrival == UNKNOWN)) {
+  /** Moves the partition's clock no further than taking the events will. */
+  @Nullable Instant expect(Partition partition, List<Event> events) {
+    now = Ticks.of(Instant.now());
+    long earliest = earliestOf(events);
+    if (isFuture(earliest) || (timing == null && arrival == UNKNOWN)) {
       return null;
     }
     if (timelineKey == null) {
-      group.watermark().of(partition).raise(tolerances.behind(time));
+      group.watermark().of(partition).raise(tolerances.behind(earliest));
     }
-    return Ticks.toInstant(time);
+    return Ticks.toInstant(earliest);
+  }
+
+  /** A day's margin covers every time zone. */
+  private boolean isFuture(long moment) {
+    return moment > now + Ticks.DAY;
+  }
+
+  private long earliestOf(List<Event> events) {
+    return events.stream().limit(FIRST_EVENTS).mapToLong(this::timeOf).min().orElse(Ticks.NEVER);
+  }
+
+  /** {@code NEVER} for an event that will be set aside when it is taken. */
+  private long timeOf(Event event) {
+    try {
+      readTimes(scan.schema().convert(event.fields()), event.origin());
+      return isEarly() ? Ticks.NEVER : time;
+    } catch (BadRecordException e) {
+      return Ticks.NEVER;
+    }
   }
 
   void replay(Event event, long outputs) {
@@ -135,7 +161,7 @@ final class Inlet {
   }
 
   private boolean isEarly() {
-    return arrival != UNKNOWN && time - arrival > EARLIEST;
+    return arrival != UNKNOWN && time - arrival > Tolerances.EARLY_ARRIVAL;
   }
 
   private void readArrival(Struct fields, Origin origin) {
@@ -170,12 +196,20 @@ final class Inlet {
     }
     Timeline timeline = group.timelines().of(policed || timeDependent != 0 ? key : Key.NONE);
     String fault = null;
-    if (timing == null && (followsClock || action != Action.DEAD_LETTER)) {
+    OwnWatermark own = timelineKey == null || !policed ? clock.watermark() : timeline.own(number);
+    if (policed && !followsClock && isStray(own)) {
+      fault =
+          fault("is over a day ahead of the events before it, and in the future: it is now", now);
+    } else if (timing == null && (followsClock || action != Action.DEAD_LETTER)) {
       // Arrival times are in order by their nature, but for the skew between two clocks.
       time = Math.max(time, timeline.stages().closed());
-      clock.raise(followsClock ? time : tolerances.behind(time));
+      if (followsClock) {
+        own.raise(time);
+      } else {
+        own.propose(tolerances.behind(time));
+      }
     } else if (policed) {
-      fault = police(clock, timeline);
+      fault = police(clock, timeline, own);
     } else {
       clock.raise(tolerances.behind(time));
     }
@@ -190,8 +224,13 @@ final class Inlet {
     }
   }
 
+  /** Its results would be the last that the job ever gives, since time is never turned back. */
+  private boolean isStray(OwnWatermark own) {
+    return isFuture(time) && beganInThePast && tolerances.behind(time) > own.proposed() + Ticks.DAY;
+  }
+
   /** Adjusts the time and moves the watermark, or else tells what is wrong with the event. */
-  private @Nullable String police(PartitionClock clock, Timeline timeline) {
+  private @Nullable String police(PartitionClock clock, Timeline timeline, OwnWatermark own) {
     if (isEarly()) {
       return fault("is more than 5 minutes after its arrival at", arrival);
     }
@@ -202,20 +241,23 @@ final class Inlet {
     if (time < oldest && action != Action.ADJUST) {
       return fault("is older than the late-arrival tolerance allows for its arrival at", arrival);
     }
-    long own = timelineKey == null ? clock.own() : timeline.own(number);
-    long watermark = Math.max(own, Math.max(timeline.stages().closed(), group.floor()));
+    own.witnessFirst(tolerances.behind(time));
+    long watermark = Math.max(own.get(), Math.max(timeline.stages().closed(), group.floor()));
     if (time < watermark && action != Action.ADJUST) {
       return fault(
-          time < own
+          time < own.get()
               ? "is further out of order than the tolerance allows: the watermark is"
               : "comes after the results for it were given: the watermark is",
           watermark);
     }
     time = Math.max(time, Math.max(oldest, watermark));
-    if (timelineKey == null) {
-      clock.raise(tolerances.behind(time));
+    if (arrivalIsSources) {
+      own.raise(tolerances.behind(time));
     } else {
-      timeline.raise(number, tolerances.behind(time), clock.lastArrival());
+      own.propose(tolerances.behind(time));
+    }
+    if (timelineKey != null) {
+      timeline.arrived(clock.lastArrival());
     }
     return null;
   }

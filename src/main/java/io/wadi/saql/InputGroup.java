@@ -82,14 +82,14 @@ final class InputGroup {
     earliest = Math.min(earliest, time);
   }
 
+  /** Of all events that were taken; {@code NEVER} before the first. */
+  long earliest() {
+    return earliest;
+  }
+
   /** The time before which all rows have been given. */
   long reached() {
     return keyed ? reached : Math.max(reached, timelines.closed());
-  }
-
-  /** No row that is still to come is earlier, unless it is late. */
-  long settled() {
-    return hasOperators() && !keyed ? timelines.closed() : reached;
   }
 
   /**

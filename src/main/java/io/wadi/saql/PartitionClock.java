@@ -12,7 +12,7 @@ final class PartitionClock {
 
   private static final int MOST_BATCHES = 1000;
 
-  private long own = Ticks.BEGINNING;
+  private final OwnWatermark own = new OwnWatermark();
 
   /** {@code NEVER} while there are events whose arrival is not known. */
   private long lastArrival = Ticks.BEGINNING;
@@ -30,6 +30,10 @@ final class PartitionClock {
 
   /** The watermark by its own events. */
   long own() {
+    return own.get();
+  }
+
+  OwnWatermark watermark() {
     return own;
   }
 
@@ -55,7 +59,7 @@ final class PartitionClock {
   }
 
   void raise(long watermark) {
-    own = Math.max(own, watermark);
+    own.raise(watermark);
   }
 
   void arrived(long arrival, boolean byClock) {
@@ -68,16 +72,17 @@ final class PartitionClock {
     unsaved = true;
     taken += events;
     if (unpassed.size() == MOST_BATCHES
-        || (!unpassed.isEmpty() && unpassed.getLast().watermark == own)) {
+        || (!unpassed.isEmpty() && unpassed.getLast().watermark == own())) {
       unpassed.removeLast();
     }
-    unpassed.add(new Batch(own, taken));
+    unpassed.add(new Batch(own(), taken));
   }
 
   void caughtUp(long time) {
     caughtUp = Math.max(caughtUp, time);
     if (lastArrival == Ticks.NEVER) {
       lastArrival = caughtUp;
+      own.believe();
       unsaved = true;
     }
   }
@@ -95,7 +100,7 @@ final class PartitionClock {
   }
 
   void write(StateWriter out) {
-    out.writeLong(own);
+    own.write(out);
     out.writeLong(lastArrival);
     out.writeFlag(followsClock);
   }
@@ -105,7 +110,7 @@ final class PartitionClock {
   }
 
   void read(StateReader in) {
-    own = in.readLong();
+    own.read(in);
     lastArrival = in.readLong();
     followsClock = in.readFlag();
   }

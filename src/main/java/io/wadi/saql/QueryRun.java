@@ -78,10 +78,10 @@ public final class QueryRun {
   }
 
   /**
-   * Shows the event that a partition will give next, so that windows before it need not wait until
-   * it is read. Gives its time, if it has one that counts.
+   * Shows the events that a partition will give next, so that windows before them need not wait
+   * until it is read. Gives their earliest time, if they have one that counts.
    */
-  public Optional<Instant> expect(Partition partition, Event next) {
+  public Optional<Instant> expect(Partition partition, List<Event> next) {
     return Optional.ofNullable(inlets.get(partition.input()))
         .map(inlet -> inlet.expect(partition, next));
   }
@@ -108,7 +108,6 @@ public final class QueryRun {
   public void reference(String alias, Instant effectiveFrom, Supplier<List<Struct>> rows) {
     ScanNode scan = query.scan(alias);
     if (scan != null) {
-      references.forgetBefore(groups.stream().mapToLong(InputGroup::settled).min().orElseThrow());
       references.add(scan.name(), Ticks.of(effectiveFrom), () -> fitting(scan, rows.get()));
     }
   }

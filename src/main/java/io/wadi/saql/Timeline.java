@@ -12,7 +12,7 @@ final class Timeline {
   private final Stages stages;
 
   /** For a key of OVER: its watermark in each input. */
-  private final long[] own;
+  private final OwnWatermark[] own;
 
   private long lastArrival = Ticks.BEGINNING;
 
@@ -23,50 +23,52 @@ final class Timeline {
   Timeline(Object key, Stages stages, int inputs) {
     this.key = key;
     this.stages = stages;
-    own = new long[inputs];
-    Arrays.fill(own, Ticks.BEGINNING);
+    own = new OwnWatermark[inputs];
+    Arrays.setAll(own, input -> new OwnWatermark());
   }
 
   Stages stages() {
     return stages;
   }
 
-  long own(int input) {
+  OwnWatermark own(int input) {
     return own[input];
   }
 
   long highest() {
-    return Arrays.stream(own).max().orElseThrow();
+    return Arrays.stream(own).mapToLong(OwnWatermark::get).max().orElseThrow();
   }
 
   /** The arrival is {@code NEVER} if it is not known. */
-  void raise(int input, long watermark, long arrival) {
-    own[input] = Math.max(own[input], watermark);
+  void arrived(long arrival) {
     lastArrival = arrival;
   }
 
   /** Takes events without an arrival time to have come no later than now. */
   void arrivedBy(long now) {
-    lastArrival = lastArrival == Ticks.NEVER ? now : lastArrival;
+    if (lastArrival == Ticks.NEVER) {
+      lastArrival = now;
+      Arrays.stream(own).forEach(OwnWatermark::believe);
+    }
   }
 
   /** Its own watermark, which runs on with the clock if all has been read through that time. */
   long watermark(long caughtUp) {
     return lastArrival <= caughtUp - Tolerances.GRACE
         ? Tolerances.runOn(highest(), lastArrival, caughtUp)
-        : Arrays.stream(own).min().orElseThrow();
+        : Arrays.stream(own).mapToLong(OwnWatermark::get).min().orElseThrow();
   }
 
   void write(StateWriter out, boolean whole) {
     out.writeValue(key);
-    Arrays.stream(own).forEach(out::writeLong);
+    Arrays.stream(own).forEach(one -> one.write(out));
     out.writeLong(lastArrival);
     stages.write(out, whole);
   }
 
   /** Reads what follows the key. */
   void read(StateReader in, boolean whole) {
-    Arrays.setAll(own, input -> in.readLong());
+    Arrays.stream(own).forEach(one -> one.read(in));
     lastArrival = in.readLong();
     stages.read(in, whole);
   }

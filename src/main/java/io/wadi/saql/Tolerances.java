@@ -9,6 +9,9 @@ record Tolerances(long outOfOrder, long lateArrival) {
   /** How long a partition has to be silent before it stops holding time back. */
   static final long GRACE = 5 * Ticks.SECOND;
 
+  /** How long before its own time an event may arrive. */
+  static final long EARLY_ARRIVAL = 300 * Ticks.SECOND;
+
   static Tolerances of(TimePolicy policy) {
     return new Tolerances(ticks(policy.outOfOrder()), ticks(policy.lateArrival()));
   }
