@@ -14,7 +14,7 @@
         consumerGroup: "{{telemetry.consumerGroup}}"
         writers: per-partition
       steps:
-        - to: wadi-query:examples/repartition-send.asaql
+        - to: wadi-query:routes/repartition-send.asaql
         - filter: # a batch may move the position and have no rows
             simple: "${body.size()} > 0"
             steps:
@@ -51,7 +51,7 @@
         writers: per-partition
       steps:
         - to:
-            uri: wadi-query:examples/repartition-total.asaql
+            uri: wadi-query:routes/repartition-total.asaql
             parameters:
               outOfOrder: 5m # how far one sender may fall behind another; results wait as long
         - to: wadi-table:DeviceMinutes

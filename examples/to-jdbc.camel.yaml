@@ -12,8 +12,9 @@
       uri: wadi-source:telemetry
       parameters:
         address: "{{telemetry.source}}"
+        consumerGroup: "{{telemetry.consumerGroup}}"
       steps:
-        - to: wadi-query:examples/hot-readings.asaql
+        - to: wadi-query:routes/hot-readings.asaql
         - filter: # a batch may move the position and have no rows
             simple: "${body.size()} > 0"
             steps:
@@ -35,5 +36,5 @@
             parameters:
               url: "{{warehouse.url}}"
               user: "{{warehouse.user}}"
-              password: "{{warehouse.password}}"
+              password: "#property:warehouse.password"
               authentication: "{{warehouse.authentication}}"

@@ -67,8 +67,7 @@ class ExamplesTest {
     Files.copy(
         Path.of("examples", example + ".camel.yaml"), project.resolve("routes/example.camel.yaml"));
     Files.copy(
-        Path.of("examples/hot-readings.asaql"),
-        Files.createDirectory(project.resolve("examples")).resolve("hot-readings.asaql"));
+        Path.of("examples/hot-readings.asaql"), project.resolve("routes/hot-readings.asaql"));
     Files.writeString(project.resolve("events.json"), Readings.lines(24, 26));
     Files.write(
         project.resolve("application.properties"),

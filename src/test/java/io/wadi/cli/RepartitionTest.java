@@ -64,11 +64,10 @@ class RepartitionTest {
 
   private WadiProcess start(TestHub source, TestHub second) throws IOException {
     Path routes = Files.createDirectory(project.resolve("routes"));
-    Path examples = Files.createDirectory(project.resolve("examples"));
     Files.copy(Path.of(Project.RETRIES), project.resolve(Project.RETRIES));
     Files.copy(Path.of("examples/repartition.camel.yaml"), routes.resolve("example.camel.yaml"));
     for (String query : List.of("repartition-send.asaql", "repartition-total.asaql")) {
-      Files.copy(Path.of("examples", query), examples.resolve(query));
+      Files.copy(Path.of("examples", query), routes.resolve(query));
     }
     Files.write(
         project.resolve("application.properties"),
