@@ -2,7 +2,6 @@ package io.wadi.camel;
 
 import io.wadi.job.Options;
 import io.wadi.sql.Database;
-import io.wadi.sql.DatabaseSettings;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,26 +20,12 @@ import org.apache.camel.spi.UriParam;
     syntax = "wadi-commit:name",
     producerOnly = true)
 public final class CommitEndpoint extends StepEndpoint {
-  private enum Authentication {
-    PASSWORD,
-    ENTRA
-  }
-
   /** The JDBC URL of a SQL Server, Azure SQL, PostgreSQL or H2 database. */
   @UriParam(secret = true)
   @Metadata(required = true)
   private String url = "";
 
-  /** The login, unless the URL has it. */
-  @UriParam private String user = "";
-
-  /** The password, unless the URL has it. */
-  @UriParam(secret = true)
-  private String password = "";
-
-  /** With entra, logs in by an Entra ID token in place of a password. */
-  @UriParam(defaultValue = "password", enums = "password,entra")
-  private String authentication = "password";
+  @UriParam private final LoginOptions login = new LoginOptions();
 
   /** How long a frozen or cut-off instance keeps the job before a standby takes over. */
   @UriParam(defaultValue = "10s")
@@ -59,25 +44,25 @@ public final class CommitEndpoint extends StepEndpoint {
     Map<List<String>, CommitEndpoint> steps = new LinkedHashMap<>();
     for (Route route : routes) {
       // The login chooses the schema, and so Wadi's tables.
-      StreamParts.steps(route, CommitEndpoint.class)
-          .forEach(step -> steps.putIfAbsent(List.of(step.url, step.user), step));
+      Routes.steps(route, CommitEndpoint.class)
+          .forEach(step -> steps.putIfAbsent(List.of(step.url, step.login.user()), step));
     }
     return List.copyOf(steps.values());
   }
 
+  public LoginOptions login() {
+    return login;
+  }
+
+  @Override
+  public void configureProperties(Map<String, Object> options) {
+    setProperties(login, options);
+    super.configureProperties(options);
+  }
+
   /** The caller closes it. */
   public Database openDatabase() {
-    profile().checkDatabase(url);
-    boolean entra =
-        Options.choice("authentication", authentication, Authentication.class)
-            == Authentication.ENTRA;
-    return new Database(
-        new DatabaseSettings(
-            url,
-            user.isEmpty() ? null : user,
-            password.isEmpty() ? null : password,
-            entra ? this::entraCredential : null),
-        letterRetention());
+    return new Database(login.at(url, surroundings()), letterRetention());
   }
 
   Optional<Duration> letterRetention() {
@@ -96,19 +81,7 @@ public final class CommitEndpoint extends StepEndpoint {
   }
 
   public void setUrl(String url) {
-    this.url = url.strip();
-  }
-
-  public void setUser(String user) {
-    this.user = user;
-  }
-
-  public void setPassword(String password) {
-    this.password = password;
-  }
-
-  public void setAuthentication(String authentication) {
-    this.authentication = authentication;
+    this.url = url;
   }
 
   public void setDeadLetterRetention(String deadLetterRetention) {

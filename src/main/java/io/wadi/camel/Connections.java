@@ -14,7 +14,7 @@ import org.apache.camel.CamelContext;
 public record Connections(CamelContext context) {
   public Preview preview(String address, String consumerGroup) {
     return Preview.of(
-        endpoint().reachableSources(),
+        new Surroundings(context).sources(),
         resolve("address", address).strip(),
         consumerGroup.isEmpty()
             ? new InputOptions().consumerGroup()
@@ -24,24 +24,17 @@ public record Connections(CamelContext context) {
 
   /** The caller closes it. */
   public Database database(String url, String user, String password, String authentication) {
-    CommitEndpoint endpoint = endpoint();
-    endpoint.setUrl(resolve("URL", url));
-    endpoint.setUser(resolve("user", user));
-    endpoint.setPassword(resolve("password", password));
+    LoginOptions login = new LoginOptions();
+    login.setUser(resolve("user", user));
+    login.setPassword(resolve("password", password));
     if (!authentication.isEmpty()) {
-      endpoint.setAuthentication(authentication);
+      login.setAuthentication(authentication);
     }
-    return endpoint.openDatabase();
+    return new Database(login.at(resolve("URL", url), new Surroundings(context)));
   }
 
   public Store store(String address) {
-    return endpoint().store(address);
-  }
-
-  private CommitEndpoint endpoint() {
-    CommitEndpoint endpoint = new CommitEndpoint("database");
-    endpoint.setCamelContext(context);
-    return endpoint;
+    return new Surroundings(context).store(address);
   }
 
   private String resolve(String what, String text) {

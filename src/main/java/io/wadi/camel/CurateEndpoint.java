@@ -54,9 +54,8 @@ public final class CurateEndpoint extends TaskEndpoint {
     UserQuery shaping =
         query.isBlank()
             ? null
-            : new UserQuery(
-                query, QueryFiles.text(getCamelContext(), folder().resolve(query)), dialect);
-    DeltaTable dataset = DeltaTable.dataset(store(root), name());
+            : new UserQuery(query, QueryFiles.text(getCamelContext(), file(query)), dialect);
+    DeltaTable dataset = DeltaTable.dataset(surroundings().store(root), name());
     return new Curator(
         Curation.of(from, dataset, shaping, pivot, partitionBy, retention), Clock.systemUTC());
   }

@@ -8,9 +8,9 @@ import io.wadi.export.csv.CsvDialect;
 import io.wadi.export.csv.FileFormat;
 import io.wadi.export.feed.Tracking;
 import io.wadi.job.Options;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import io.wadi.sql.Database;
+import io.wadi.store.Store;
+import java.util.Map;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
@@ -22,7 +22,6 @@ import org.apache.camel.spi.UriParam;
     syntax = "wadi-export:name",
     producerOnly = true)
 public final class ExportEndpoint extends TaskEndpoint {
-  private static final Pattern SIZE = Pattern.compile("([1-9]\\d{0,5})\\s*([KMG])B");
   private static final int MOST_READERS = 32;
 
   /** The JDBC URL of a SQL Server, Azure SQL, PostgreSQL or H2 database. */
@@ -30,16 +29,7 @@ public final class ExportEndpoint extends TaskEndpoint {
   @Metadata(required = true)
   private String url = "";
 
-  /** The login, unless the URL has it. */
-  @UriParam private String user = "";
-
-  /** The password, unless the URL has it. */
-  @UriParam(secret = true)
-  private String password = "";
-
-  /** With entra, logs in by an Entra ID token in place of a password. */
-  @UriParam(defaultValue = "password", enums = "password,entra")
-  private String authentication = "password";
+  @UriParam private final LoginOptions login = new LoginOptions();
 
   /** Names and patterns, separated by commas. One that starts with ! is left out. */
   @UriParam
@@ -99,21 +89,21 @@ public final class ExportEndpoint extends TaskEndpoint {
     super("wadi-export", name);
   }
 
-  @Override
-  public Export newTask() {
-    CommitEndpoint database = new CommitEndpoint(name());
-    database.setUrl(url);
-    database.setUser(user);
-    database.setPassword(password);
-    database.setAuthentication(authentication);
-    return newTask(database);
+  public LoginOptions login() {
+    return login;
   }
 
-  /** For a caller that has the database's login already. */
-  public Export newTask(CommitEndpoint database) {
+  @Override
+  public void configureProperties(Map<String, Object> options) {
+    setProperties(login, options);
+    super.configureProperties(options);
+  }
+
+  @Override
+  public Export newTask() {
     ExportSettings settings = settings();
-    database.setCamelContext(getCamelContext());
-    return new Export(database.openDatabase(), store(store), settings);
+    Store files = surroundings().store(store);
+    return new Export(new Database(login.at(url, surroundings())), files, settings);
   }
 
   /** Checks every option but those of the database and the store. */
@@ -127,36 +117,18 @@ public final class ExportEndpoint extends TaskEndpoint {
         Options.choice("missingTable", missingTable, ExportSettings.MissingTable.class),
         Options.choice("setup", setup, ExportSettings.Setup.class),
         new Tracking(Options.duration("retention", retention), changedColumns),
-        new FileFormat(Options.choice("dialect", dialect, CsvDialect.class), gzip, partBytes()),
+        new FileFormat(
+            Options.choice("dialect", dialect, CsvDialect.class),
+            gzip,
+            Options.size("the part size", partSize)),
         Options.choice("onLoss", onLoss, ExportSettings.OnLoss.class),
         takeOver,
         versionTable,
         readers);
   }
 
-  private long partBytes() {
-    Matcher size = SIZE.matcher(partSize.strip().toUpperCase(Locale.ROOT));
-    if (!size.matches()) {
-      throw new ConfigurationException(
-          "BAD_OPTION", "the part size is '" + partSize + "'; write it like 500KB, 64MB or 1GB");
-    }
-    return Long.parseLong(size.group(1)) << (10 * ("KMG".indexOf(size.group(2)) + 1));
-  }
-
   public void setUrl(String url) {
     this.url = url;
-  }
-
-  public void setUser(String user) {
-    this.user = user;
-  }
-
-  public void setPassword(String password) {
-    this.password = password;
-  }
-
-  public void setAuthentication(String authentication) {
-    this.authentication = authentication;
   }
 
   public void setTables(String tables) {

@@ -60,7 +60,7 @@ public record Jobs(CamelContext context) {
   }
 
   public static List<Scheduled> tasks(Route route) {
-    return StreamParts.steps(route, TaskEndpoint.class).stream()
+    return Routes.steps(route, TaskEndpoint.class).stream()
         .map(step -> new Scheduled(route, step))
         .toList();
   }

@@ -48,7 +48,7 @@ public final class LandEndpoint extends StepEndpoint {
   Landing landing(String job, String sourceName) {
     return new Landing(
         job,
-        store(root),
+        surroundings().store(root),
         new FileNames(name(), pattern, hub != null ? hub : sourceName),
         new Closing(Options.duration("interval", interval), Options.size("size", size)),
         Clock.systemUTC());
@@ -61,7 +61,7 @@ public final class LandEndpoint extends StepEndpoint {
   }
 
   public void setRoot(String root) {
-    this.root = root.strip();
+    this.root = root;
   }
 
   public void setPattern(String pattern) {

@@ -7,7 +7,6 @@ import io.wadi.store.Store;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.apache.camel.CamelContext;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Whether the stand-ins that a new project runs on are allowed. In production a setting that was
@@ -20,15 +19,12 @@ enum Profile {
 
   private static final String PROPERTY = "wadi.profile";
 
-  /** A command that needs no route has no context. */
-  static Profile of(@Nullable CamelContext context) {
-    return context == null
-        ? DEVELOPMENT
-        : context
-            .getPropertiesComponent()
-            .resolveProperty(PROPERTY)
-            .map(name -> Options.choice(PROPERTY, name.strip(), Profile.class))
-            .orElse(DEVELOPMENT);
+  static Profile of(CamelContext context) {
+    return context
+        .getPropertiesComponent()
+        .resolveProperty(PROPERTY)
+        .map(name -> Options.choice(PROPERTY, name.strip(), Profile.class))
+        .orElse(DEVELOPMENT);
   }
 
   void checkSource(String address) {

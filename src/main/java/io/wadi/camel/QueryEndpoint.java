@@ -66,7 +66,7 @@ public final class QueryEndpoint extends StepEndpoint {
   }
 
   Script script() {
-    return QueryFiles.script(getCamelContext(), folder().resolve(name()));
+    return QueryFiles.script(getCamelContext(), file(name()));
   }
 
   QuerySettings settings() {

@@ -5,6 +5,7 @@ import io.wadi.job.Options;
 import io.wadi.job.reference.PathPattern;
 import io.wadi.job.reference.Reference;
 import io.wadi.job.reference.StoredReference;
+import io.wadi.sql.Database;
 import io.wadi.store.FolderStore;
 import io.wadi.store.Store;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import org.apache.camel.spi.UriParams;
 
 /** Where one input of reference data comes from: a path or a query. */
 @UriParams
-public final class ReferenceOptions {
+public final class ReferenceOptions extends LoginOptions {
   /**
    * A JSON, CSV or Avro file or blob. With {date} and {time}, each match applies to events from the
    * time in its name on.
@@ -39,17 +40,6 @@ public final class ReferenceOptions {
   @UriParam(defaultValue = "HH")
   private String timeFormat = "HH";
 
-  /** The login for that JDBC URL, unless the URL has it. */
-  @UriParam private String user = "";
-
-  /** The password for that JDBC URL, unless the URL has it. */
-  @UriParam(secret = true)
-  private String password = "";
-
-  /** With entra, logs in there by an Entra ID token in place of a password. */
-  @UriParam(defaultValue = "password", enums = "password,entra")
-  private String authentication = "password";
-
   Reference open(String alias, QueryEndpoint step, Optional<CommitEndpoint> home) {
     if (path.isEmpty() == query.isEmpty()) {
       throw new ConfigurationException(
@@ -61,23 +51,17 @@ public final class ReferenceOptions {
       int cut = address.isEmpty() ? path.split("\\{", 2)[0].lastIndexOf('/') + 1 : 0;
       Store store =
           address.isEmpty()
-              ? new FolderStore(step.folder().resolve(path.substring(0, cut)))
-              : step.store(address);
+              ? new FolderStore(step.file(path.substring(0, cut)))
+              : step.surroundings().store(address);
       loader =
           new StoredReference(store, new PathPattern(path.substring(cut), dateFormat, timeFormat));
     } else {
-      CommitEndpoint login = new CommitEndpoint("reference");
-      login.setUser(user);
-      login.setPassword(password);
-      login.setAuthentication(authentication);
-      login.setCamelContext(step.getCamelContext());
-      login.setUrl(address);
-      CommitEndpoint database = address.isEmpty() ? home.orElse(login) : login;
-      loader =
-          new SqlReference(
-              step.getCamelContext(),
-              database.openDatabase(),
-              QueryFiles.text(step.getCamelContext(), step.folder().resolve(query)));
+      String sql = QueryFiles.text(step.getCamelContext(), step.file(query));
+      Database database =
+          address.isEmpty() && home.isPresent()
+              ? home.get().openDatabase()
+              : new Database(at(address, step.surroundings()));
+      loader = new SqlReference(step.getCamelContext(), database, sql);
     }
     return new Reference(
         loader, refresh.equalsIgnoreCase("never") ? null : Options.duration("refresh", refresh));
@@ -105,17 +89,5 @@ public final class ReferenceOptions {
 
   public void setTimeFormat(String timeFormat) {
     this.timeFormat = timeFormat;
-  }
-
-  public void setUser(String user) {
-    this.user = user;
-  }
-
-  public void setPassword(String password) {
-    this.password = password;
-  }
-
-  public void setAuthentication(String authentication) {
-    this.authentication = authentication;
   }
 }

@@ -74,15 +74,15 @@ public final class ServeEndpoint extends WadiEndpoint {
             host,
             port,
             password,
-            certificate.isEmpty() ? null : folder().resolve(certificate),
-            key.isEmpty() ? null : folder().resolve(key),
+            certificate.isEmpty() ? null : file(certificate),
+            key.isEmpty() ? null : file(key),
             maxConnections,
             Options.duration("timeLimit", timeLimit),
             Options.size("memory", memory)));
   }
 
   public void setRoot(String root) {
-    this.root = root.strip();
+    this.root = root;
   }
 
   public void setPassword(String password) {
@@ -130,7 +130,7 @@ public final class ServeEndpoint extends WadiEndpoint {
 
     @Override
     protected void doStart() throws SQLException {
-      lake = new Lake(store(root));
+      lake = new Lake(surroundings().store(root));
       server = new LakeServer(lake, settings);
       LoggerFactory.getLogger(ServeEndpoint.class).info(server.greeting());
     }

@@ -16,7 +16,6 @@ import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
-import org.apache.camel.support.PropertyBindingSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads hubs, files or simulated devices in batches, from the position stored with the output. */
@@ -74,7 +73,7 @@ public final class SourceEndpoint extends WadiEndpoint {
         options,
         MORE_INPUTS,
         alias -> inputs.computeIfAbsent(alias, first -> new InputOptions()));
-    PropertyBindingSupport.bindProperties(getCamelContext(), input, options);
+    setProperties(input, options);
     super.configureProperties(options);
   }
 
@@ -138,8 +137,9 @@ public final class SourceEndpoint extends WadiEndpoint {
   }
 
   private Source sourceOf(InputOptions options) {
-    profile().checkSource(options.address());
-    return reachableSources()
+    surroundings().profile().checkSource(options.address());
+    return surroundings()
+        .sources()
         .at(options.address(), options.consumerGroup(), firstStart(), options.encoding());
   }
 

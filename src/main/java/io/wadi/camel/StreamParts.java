@@ -12,10 +12,8 @@ import io.wadi.saql.QuerySettings;
 import io.wadi.source.Start;
 import io.wadi.sql.Database;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.camel.EndpointAware;
 import org.apache.camel.Route;
 
 /** A stream job as its route sets it up, to be looked at whether or not it runs. */
@@ -30,18 +28,7 @@ public record StreamParts(Route route) {
 
   public static boolean isOne(Route route) {
     return route.getEndpoint() instanceof SourceEndpoint
-        && !steps(route, CommitEndpoint.class).isEmpty();
-  }
-
-  /** The endpoints of one kind that any route sends to, in its order. */
-  public static <T> List<T> steps(Route route, Class<T> kind) {
-    return route.filter("*").stream()
-        .filter(EndpointAware.class::isInstance)
-        .map(step -> ((EndpointAware) step).getEndpoint())
-        .filter(kind::isInstance)
-        .map(kind::cast)
-        .distinct()
-        .toList();
+        && !Routes.steps(route, CommitEndpoint.class).isEmpty();
   }
 
   /** Under which its position and dead letters are stored. */
@@ -73,7 +60,7 @@ public record StreamParts(Route route) {
   }
 
   public Optional<Path> queryFile() {
-    return query().map(step -> step.folder().resolve(step.name()));
+    return query().map(step -> step.file(step.name()));
   }
 
   /** What the route's query is compiled against. */
@@ -92,7 +79,7 @@ public record StreamParts(Route route) {
   public Preview preview(String alias, Encoding encoding) {
     InputOptions input = source().input(alias);
     return Preview.of(
-        source().reachableSources(), input.address(), input.consumerGroup(), encoding);
+        source().surroundings().sources(), input.address(), input.consumerGroup(), encoding);
   }
 
   /** The caller closes it. */
@@ -105,10 +92,10 @@ public record StreamParts(Route route) {
   }
 
   private Optional<QueryEndpoint> query() {
-    return steps(route, QueryEndpoint.class).stream().findFirst();
+    return Routes.steps(route, QueryEndpoint.class).stream().findFirst();
   }
 
   private CommitEndpoint commit() {
-    return steps(route, CommitEndpoint.class).get(0);
+    return Routes.steps(route, CommitEndpoint.class).get(0);
   }
 }

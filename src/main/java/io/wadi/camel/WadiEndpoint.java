@@ -1,20 +1,14 @@
 package io.wadi.camel;
 
-import com.azure.core.credential.TokenCredential;
-import com.azure.identity.DefaultAzureCredentialBuilder;
 import io.wadi.event.ConfigurationException;
-import io.wadi.source.Sources;
-import io.wadi.store.Store;
-import io.wadi.store.Stores;
 import java.nio.file.Path;
 import org.apache.camel.Consumer;
 import org.apache.camel.MultipleConsumersSupport;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
-import org.apache.camel.support.CamelContextHelper;
 import org.apache.camel.support.DefaultEndpoint;
 
-/** What Wadi's endpoints share: a name, the project's folder and the Entra ID credential. */
+/** What Wadi's endpoints share: a name, and the surroundings that their context gives. */
 public abstract class WadiEndpoint extends DefaultEndpoint implements MultipleConsumersSupport {
   /** The property that says where relative paths start; the working directory unless set. */
   public static final String FOLDER_PROPERTY = "wadi.dir";
@@ -57,29 +51,12 @@ public abstract class WadiEndpoint extends DefaultEndpoint implements MultipleCo
     return true;
   }
 
-  final Path folder() {
-    return Path.of(
-        getCamelContext().getPropertiesComponent().resolveProperty(FOLDER_PROPERTY).orElse(""));
+  final Surroundings surroundings() {
+    return new Surroundings(getCamelContext());
   }
 
-  final Store store(String address) {
-    Store store = Stores.at(address, folder(), this::entraCredential);
-    profile().checkStore(store, folder());
-    return store;
-  }
-
-  final Sources reachableSources() {
-    return new Sources(folder(), this::entraCredential);
-  }
-
-  final Profile profile() {
-    return Profile.of(getCamelContext());
-  }
-
-  /** The registry's one credential or, without one, the Azure SDK's usual chain. */
-  final TokenCredential entraCredential() {
-    TokenCredential given =
-        CamelContextHelper.findSingleByType(getCamelContext(), TokenCredential.class);
-    return given != null ? given : new DefaultAzureCredentialBuilder().build();
+  /** A relative path starts at the project's folder. */
+  final Path file(String path) {
+    return surroundings().folder().resolve(path);
   }
 }

@@ -1,6 +1,7 @@
 package io.wadi.cli;
 
-import io.wadi.camel.CommitEndpoint;
+import io.wadi.camel.Connections;
+import io.wadi.camel.LoginOptions;
 import io.wadi.sql.Database;
 import org.apache.camel.impl.DefaultCamelContext;
 import picocli.CommandLine.Option;
@@ -23,23 +24,23 @@ final class DatabaseOptions {
   private boolean entra;
 
   /** H2 would make an empty database at a mistyped path. */
-  CommitEndpoint existing(String url) {
-    return endpoint(url.matches("(?i)jdbc:h2:(?!.*IFEXISTS).*") ? url + ";IFEXISTS=TRUE" : url);
+  static String existing(String url) {
+    return url.matches("(?i)jdbc:h2:(?!.*IFEXISTS).*") ? url + ";IFEXISTS=TRUE" : url;
   }
 
   /** The caller closes it. */
   Database open(String url) {
-    CommitEndpoint commit = existing(url);
-    commit.setCamelContext(new DefaultCamelContext());
-    return commit.openDatabase();
+    return new Connections(new DefaultCamelContext())
+        .database(existing(url), user, password, authentication());
   }
 
-  CommitEndpoint endpoint(String url) {
-    CommitEndpoint commit = new CommitEndpoint("database");
-    commit.setUrl(url);
-    commit.setUser(user);
-    commit.setPassword(password);
-    commit.setAuthentication(entra ? "entra" : "password");
-    return commit;
+  void applyTo(LoginOptions login) {
+    login.setUser(user);
+    login.setPassword(password);
+    login.setAuthentication(authentication());
+  }
+
+  private String authentication() {
+    return entra ? "entra" : "password";
   }
 }

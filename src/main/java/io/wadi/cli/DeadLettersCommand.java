@@ -1,7 +1,7 @@
 package io.wadi.cli;
 
 import io.wadi.camel.CommitEndpoint;
-import io.wadi.camel.reload.RestingProject;
+import io.wadi.camel.reload.UnstartedProject;
 import io.wadi.event.ConfigurationException;
 import io.wadi.event.DeadLetter;
 import io.wadi.event.Json;
@@ -12,16 +12,15 @@ import io.wadi.job.Replayer;
 import io.wadi.sql.Database;
 import io.wadi.sql.StoredLetter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 
 @Command(
     name = "dead-letters",
@@ -41,82 +40,70 @@ final class DeadLettersCommand extends WadiCommand {
           "payloadEncoding");
   private static final Shape TALLY = Shape.of("replayed", "remaining");
 
-  private enum Action {
-    LIST,
-    REPLAY
-  }
-
-  @Parameters(
-      index = "0",
-      paramLabel = "list|replay",
-      description = "Replay writes only what was missed, once, and reopens no window.")
-  private String action = "";
-
-  @Parameters(index = "1", paramLabel = "DIR", arity = "0..1", description = "A project (default: .).")
-  private @Nullable Path folder;
-
   @Option(
-      names = "--db",
-      paramLabel = "JDBC_URL",
-      description = "The database that the job writes to, in place of a project's.")
-  private @Nullable String url;
-
-  @Option(names = "--job", paramLabel = "NAME", description = "Only this job's letters.")
+      names = "--job",
+      scope = ScopeType.INHERIT,
+      paramLabel = "NAME",
+      description = "Only this job's letters.")
   private @Nullable String job;
 
-  @Option(names = "--json", description = "Prints JSON lines, with whole payloads.")
+  @Option(
+      names = "--json",
+      scope = ScopeType.INHERIT,
+      description = "Prints JSON lines, with whole payloads.")
   private boolean json;
 
   @Option(
       names = "--reference",
+      scope = ScopeType.INHERIT,
       paramLabel = "ALIAS=FILE",
-      description = "Reference data, for letters that go through a query that joins it.")
+      description = "Reference data, for a replay through a query that joins it.")
   private List<String> references = List.of();
-
-  @Mixin private DatabaseOptions login = new DatabaseOptions();
 
   private long listed;
 
-  @Override
-  public Integer call() throws Exception {
-    Action chosen = Options.choice("the action", action, Action.class);
-    if (url == null) {
-      try (RestingProject project = new RestingProject(folder == null ? Path.of(".") : folder)) {
-        List<CommitEndpoint> commits = CommitEndpoint.distinctIn(project.routes());
-        perform(chosen, commits.stream().map(CommitEndpoint::openDatabase).toList());
-      }
-    } else if (folder == null) {
-      perform(chosen, List.of(login.open(url)));
-    } else {
-      throw new ConfigurationException("BAD_OPTION", "give a project or --db, but not both");
-    }
-    return ExitCode.OK;
+  @Command(description = "Shows the letters that have not been replayed.")
+  void list(@Mixin ProjectOrDatabase where) throws Exception {
+    inDatabases(where, this::listAll);
   }
 
-  private void perform(Action chosen, List<Database> databases) {
+  @Command(description = "Writes only what was missed, once, and reopens no window.")
+  void replay(@Mixin ProjectOrDatabase where) throws Exception {
+    inDatabases(where, this::replayAll);
+  }
+
+  private void inDatabases(ProjectOrDatabase where, Consumer<List<Database>> action)
+      throws Exception {
+    if (where.isProject()) {
+      try (UnstartedProject project = where.openProject()) {
+        List<CommitEndpoint> commits = CommitEndpoint.distinctIn(project.routes());
+        perform(action, commits.stream().map(CommitEndpoint::openDatabase).toList());
+      }
+    } else {
+      perform(action, List.of(where.openDatabase()));
+    }
+  }
+
+  private void perform(Consumer<List<Database>> action, List<Database> databases) {
     try {
       if (job != null && databases.stream().allMatch(one -> one.definition(job).isEmpty())) {
         throw new ConfigurationException(
             "UNKNOWN_JOB",
             "no job is named '" + job + "'; a list without --job shows each letter's");
       }
-      if (chosen == Action.LIST) {
-        list(databases);
-      } else {
-        replay(databases);
-      }
+      action.accept(databases);
     } finally {
       databases.forEach(Database::close);
     }
   }
 
-  private void list(List<Database> databases) {
+  private void listAll(List<Database> databases) {
     databases.forEach(database -> database.deadLetters().forEach(job, this::print));
     out().flush();
     err().println(listed == 1 ? "1 dead letter" : listed + " dead letters");
   }
 
-  private void replay(List<Database> databases) {
+  private void replayAll(List<Database> databases) {
     long replayed = 0;
     long remaining = 0;
     for (Database database : databases) {

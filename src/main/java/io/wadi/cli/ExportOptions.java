@@ -106,8 +106,10 @@ final class ExportOptions {
   }
 
   Export open() {
+    endpoint.setUrl(DatabaseOptions.existing(url));
+    login.applyTo(endpoint.login());
     endpoint.setTables(String.join(",", tables));
     endpoint.setCamelContext(new SimpleCamelContext(false));
-    return endpoint.newTask(login.existing(url));
+    return endpoint.newTask();
   }
 }

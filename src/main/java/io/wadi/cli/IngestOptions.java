@@ -3,7 +3,9 @@ package io.wadi.cli;
 import io.wadi.camel.CommitEndpoint;
 import io.wadi.camel.MergeBatches;
 import io.wadi.camel.QueryEndpoint;
+import io.wadi.camel.Routes;
 import io.wadi.camel.SourceEndpoint;
+import io.wadi.camel.UnstartedJob;
 import io.wadi.event.ConfigurationException;
 import io.wadi.job.DefaultName;
 import io.wadi.job.Plan;
@@ -13,9 +15,11 @@ import io.wadi.saql.QuerySettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.model.AggregateDefinition;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -89,6 +93,15 @@ final class IngestOptions {
   @Mixin private DatabaseOptions database = new DatabaseOptions();
   @Mixin private EventOptions events = new EventOptions();
 
+  /** Builds the job without starting it, for as long as a command looks at it. */
+  int with(ToIntFunction<UnstartedJob> command) throws Exception {
+    try (CamelContext context = new DefaultCamelContext()) {
+      context.init();
+      RouteBuilder.addRoutes(context, this::configure);
+      return command.applyAsInt(UnstartedJob.of(Routes.build(context).get(0)).orElseThrow());
+    }
+  }
+
   void configure(RouteBuilder routes) {
     CamelContext context = routes.getContext();
     SourceEndpoint source = new SourceEndpoint(inputAlias());
@@ -108,7 +121,9 @@ final class IngestOptions {
           .forEach((alias, file) -> step.reference(alias).setPath(file.toString()));
       steps.add(step);
     }
-    CommitEndpoint commit = database.endpoint(to);
+    CommitEndpoint commit = new CommitEndpoint("database");
+    commit.setUrl(to);
+    database.applyTo(commit.login());
     commit.setLease(lease);
     commit.setDeadLetterRetention(letterRetention);
     steps.add(table.endpoint());
@@ -139,7 +154,8 @@ final class IngestOptions {
     }
     Query compiled =
         Script.read(query)
-            .compile(QuerySettings.DEFAULT.withReferences(Arguments.filesByAlias(references).keySet()));
+            .compile(
+                QuerySettings.DEFAULT.withReferences(Arguments.filesByAlias(references).keySet()));
     if (compiled.inputs().size() != 1 || compiled.outputs().size() != 1) {
       throw new ConfigurationException(
           "BAD_QUERY",

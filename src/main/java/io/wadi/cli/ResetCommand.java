@@ -1,6 +1,6 @@
 package io.wadi.cli;
 
-import io.wadi.camel.RestingJob;
+import io.wadi.camel.UnstartedJob;
 import io.wadi.job.Standing;
 import io.wadi.sql.Move;
 import java.util.LinkedHashSet;
@@ -11,36 +11,15 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
 
-abstract class ResetCommand extends JobCommand {
-  @Command(
-      name = "reset",
-      description = "Moves a job's position on purpose, and says what is skipped or repeated.",
-      subcommands = {OfRoute.class, OfIngest.class})
-  static final class Choice {}
-
-  @Command(name = "job", description = "Resets a project's stream or landing job.")
-  static final class OfRoute extends ResetCommand {
-    @Mixin private Named named = new Named();
-
-    @Override
-    public Integer call() throws Exception {
-      return runOn(named);
-    }
-  }
-
-  @Command(name = "ingest", description = "Resets an ingest, given the same arguments.")
-  static final class OfIngest extends ResetCommand {
-    @Mixin private IngestOptions ingest = new IngestOptions();
-
-    @Override
-    public Integer call() throws Exception {
-      return runOn(ingest);
-    }
-  }
-
+@Command(
+    name = "reset",
+    description = "Moves a job's position on purpose, and says what is skipped or repeated.")
+final class ResetCommand extends WadiCommand {
   @Option(
       names = "--at",
+      scope = ScopeType.INHERIT,
       paramLabel = "WHEN",
       description =
           "oldest, now or an ISO 8601 time. Without it, only partitions that cannot go on are moved, to their oldest event.")
@@ -48,15 +27,28 @@ abstract class ResetCommand extends JobCommand {
 
   @Option(
       names = "--partition",
+      scope = ScopeType.INHERIT,
       paramLabel = "ID",
       description = "Only this partition or file; may be given again.")
   private Set<String> partitions = new LinkedHashSet<>();
 
-  @Option(names = "--yes", description = "Does it. Without this, nothing is changed.")
+  @Option(
+      names = "--yes",
+      scope = ScopeType.INHERIT,
+      description = "Does it. Without this, nothing is changed.")
   private boolean meant;
 
-  @Override
-  final int run(RestingJob job) {
+  @Command(description = "Resets a project's stream or landing job.")
+  int job(@Mixin NamedJob job) throws Exception {
+    return job.with(this::reset);
+  }
+
+  @Command(description = "Resets an ingest, given the same arguments.")
+  int ingest(@Mixin IngestOptions ingest) throws Exception {
+    return ingest.with(this::reset);
+  }
+
+  private int reset(UnstartedJob job) {
     List<Move> moves = job.reset(at, partitions, meant);
     moves.forEach(move -> out().println(Standing.name(move.partition()) + ": " + move.effect()));
     if (moves.stream().anyMatch(Move::repeats)) {

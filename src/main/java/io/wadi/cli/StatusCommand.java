@@ -1,10 +1,9 @@
 package io.wadi.cli;
 
 import io.wadi.camel.Jobs;
-import io.wadi.camel.RestingJob;
 import io.wadi.camel.TaskEndpoint;
-import io.wadi.camel.reload.RestingProject;
-import io.wadi.event.ConfigurationException;
+import io.wadi.camel.UnstartedJob;
+import io.wadi.camel.reload.UnstartedProject;
 import io.wadi.event.Partition;
 import io.wadi.event.WadiException;
 import io.wadi.job.Positions;
@@ -13,53 +12,38 @@ import io.wadi.job.Standing;
 import io.wadi.job.Task;
 import io.wadi.sql.Database;
 import io.wadi.sql.StoredJob;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.camel.Route;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "status",
     description =
         "Shows how far each job has come, by what its output says. Exits 1 if one cannot go on.")
 final class StatusCommand extends WadiCommand {
-  @Parameters(paramLabel = "DIR", arity = "0..1", description = "A project (default: .).")
-  private @Nullable Path folder;
-
-  @Option(
-      names = "--db",
-      paramLabel = "JDBC_URL",
-      description = "Shows the stream jobs in this database instead, without asking their sources.")
-  private @Nullable String url;
-
-  @Mixin private DatabaseOptions login = new DatabaseOptions();
+  @Mixin private ProjectOrDatabase where = new ProjectOrDatabase();
 
   private boolean troubled;
 
   @Override
   public Integer call() throws Exception {
-    if (url == null) {
-      showProject(folder == null ? Path.of(".") : folder);
-    } else if (folder == null) {
-      showDatabase(url);
+    if (where.isProject()) {
+      showProject();
     } else {
-      throw new ConfigurationException("BAD_OPTION", "give a project or --db, but not both");
+      showDatabase();
     }
     return troubled ? ExitCode.SOFTWARE : ExitCode.OK;
   }
 
-  private void showProject(Path place) throws Exception {
-    try (RestingProject project = new RestingProject(place)) {
+  private void showProject() throws Exception {
+    try (UnstartedProject project = where.openProject()) {
       for (Route route : project.routes()) {
-        RestingJob.of(route).ifPresent(job -> section(job.name(), () -> show(job)));
+        UnstartedJob.of(route).ifPresent(job -> section(job.name(), () -> show(job)));
         for (Jobs.Scheduled scheduled : Jobs.tasks(route)) {
           section(route.getId(), () -> show(scheduled.step()));
         }
@@ -67,8 +51,8 @@ final class StatusCommand extends WadiCommand {
     }
   }
 
-  private void showDatabase(String address) {
-    try (Database database = login.open(address)) {
+  private void showDatabase() {
+    try (Database database = where.openDatabase()) {
       List<String> names = database.jobNames();
       for (String name : names) {
         section(name, () -> database.job(name).ifPresent(this::showWithPositions));
@@ -79,7 +63,7 @@ final class StatusCommand extends WadiCommand {
     }
   }
 
-  private void show(RestingJob job) {
+  private void show(UnstartedJob job) {
     try (Positions positions = job.positions()) {
       if (positions instanceof Positions.InDatabase table) {
         table.stored().ifPresent(stored -> show(stored, table::byAlias));

@@ -42,11 +42,11 @@ public final class Wadi {
           ImportCommand.class,
           PreviewCommand.class,
           StatusCommand.class,
-          ResetCommand.Choice.class,
+          ResetCommand.class,
           DeadLettersCommand.class,
           Wadi.Lake.class,
           ExportCommand.class,
-          Wadi.Verify.class,
+          VerifyCommand.class,
           CommandLine.HelpCommand.class);
 
   @Command(
@@ -54,17 +54,6 @@ public final class Wadi {
       description = "Queries, curates and serves the files of a lake.",
       subcommands = {LakeQueryCommand.class, LakeCurateCommand.class, LakeServeCommand.class})
   static final class Lake {}
-
-  @Command(
-      name = "verify",
-      description = "Compares a job's source with its output.",
-      subcommands = {
-        VerifyJobCommand.OfIngest.class,
-        VerifyJobCommand.OfRoute.class,
-        VerifyExportCommand.class,
-        VerifyCurateCommand.class
-      })
-  static final class Verify {}
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override

@@ -3,6 +3,7 @@ package io.wadi.console;
 import io.wadi.camel.CurateEndpoint;
 import io.wadi.camel.ExportEndpoint;
 import io.wadi.camel.LandEndpoint;
+import io.wadi.camel.Routes;
 import io.wadi.camel.SourceEndpoint;
 import io.wadi.camel.StreamParts;
 import io.wadi.camel.WadiEndpoint;
@@ -46,8 +47,7 @@ record Flow(Kind kind, List<Node> from, Node step, List<Node> to) {
     if (StreamParts.isOne(route)) {
       return stream(new StreamParts(route));
     }
-    WadiEndpoint step =
-        StreamParts.steps(route, WadiEndpoint.class).stream().findFirst().orElse(null);
+    WadiEndpoint step = Routes.steps(route, WadiEndpoint.class).stream().findFirst().orElse(null);
     if (step instanceof LandEndpoint && route.getEndpoint() instanceof SourceEndpoint source) {
       return new Flow(
           Kind.LANDING,

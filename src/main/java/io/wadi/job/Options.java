@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads settings as routes and commands spell them. */
 public final class Options {
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9})\\s*(ms|s|m|h|d)");
-  private static final Pattern SIZE = Pattern.compile("(\\d{1,9})\\s*([kmg])i?b");
+  private static final Pattern SIZE = Pattern.compile("([1-9]\\d{0,8})\\s*([kmg])i?b");
 
   private Options() {}
 

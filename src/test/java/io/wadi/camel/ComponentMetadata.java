@@ -96,6 +96,9 @@ final class ComponentMetadata {
         options.add(option);
       }
     }
+    if (holder.getSuperclass().isAnnotationPresent(UriParams.class)) {
+      options.addAll(options(holder.getSuperclass()));
+    }
     return options;
   }
 

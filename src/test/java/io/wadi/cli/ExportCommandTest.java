@@ -84,7 +84,12 @@ class ExportCommandTest {
   @Test
   void wrongOptionsAreRefused() {
     for (String wrong :
-        List.of("--part-size 5", "--dialect excel", "--retention 2", "--readers 0")) {
+        List.of(
+            "--part-size 5",
+            "--part-size 0KB",
+            "--dialect excel",
+            "--retention 2",
+            "--readers 0")) {
       Run run = run("export", "--table Orders " + wrong);
       assertThat(run.exitCode()).isEqualTo(2);
       assertThat(run.err()).startsWith("BAD_OPTION");

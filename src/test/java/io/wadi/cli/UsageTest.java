@@ -9,6 +9,8 @@ class UsageTest {
   void withNoCommandTheChoicesAreListed() {
     assertThat(Run.of().exitCode()).isEqualTo(2);
     assertThat(Run.of().err()).contains("Commands:", "ingest");
+    assertThat(Run.of("reset").exitCode()).isEqualTo(2);
+    assertThat(Run.of("verify").err()).contains("Commands:", "job", "ingest", "export", "curate");
     assertThat(Run.of("lake").err()).contains("Commands:", "curate");
   }
 

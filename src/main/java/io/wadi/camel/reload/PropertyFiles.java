@@ -68,7 +68,8 @@ final class PropertyFiles {
           "BAD_PROPERTIES: '%s' and '%s' are two properties; keep the one that the routes name";
       problems.add(new Problem(name, file.lineOf(key), cause.formatted(first, key)));
     } else if (key.equals("export")) {
-      String cause = "BAD_PROPERTIES: 'export' is for a shell; here, write a line like a.name=value";
+      String cause =
+          "BAD_PROPERTIES: 'export' is for a shell; here, write a line like a.name=value";
       problems.add(new Problem(name, file.lineOf(key), cause));
     }
   }

@@ -1,8 +1,8 @@
 package io.wadi.camel.reload;
 
 import io.wadi.camel.QueryFiles;
-import io.wadi.camel.RestingJob;
 import io.wadi.camel.RouteChecks;
+import io.wadi.camel.Routes;
 import io.wadi.camel.reload.Entry.Kind;
 import io.wadi.event.ConfigurationException;
 import io.wadi.job.Script;
@@ -119,7 +119,7 @@ final class Trial {
         passes(
             unit.entry(),
             () -> {
-              built.addAll(RestingJob.build(context));
+              built.addAll(Routes.build(context));
               // None is built whose precondition is false.
               starts &= !built.isEmpty();
               for (Route route : built) {

@@ -11,50 +11,30 @@ import io.wadi.source.Source;
 import io.wadi.source.Sources;
 import io.wadi.sql.Move;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
-import org.apache.camel.model.ModelCamelContext;
-import org.apache.camel.support.LifecycleStrategySupport;
 import org.jspecify.annotations.Nullable;
 
 /** The stream or landing job of a route that this process does not run, for its operator. */
-public final class RestingJob {
+public final class UnstartedJob {
   private final SourceEndpoint source;
   private final StreamRoute stream;
   private final Route route;
 
-  private RestingJob(Route route, SourceEndpoint source) {
+  private UnstartedJob(Route route, SourceEndpoint source) {
     this.route = route;
     this.source = source;
     this.stream = StreamRoute.of(route.getCamelContext(), route.getId());
   }
 
-  public static Optional<RestingJob> of(Route route) {
+  public static Optional<UnstartedJob> of(Route route) {
     return route.getEndpoint() instanceof SourceEndpoint source
-        ? Optional.of(new RestingJob(route, source))
+        ? Optional.of(new UnstartedJob(route, source))
         : Optional.empty();
-  }
-
-  /** Builds the routes that a context has been given, and starts none. */
-  public static List<Route> build(CamelContext context) throws Exception {
-    // The context lists a route only once it starts.
-    List<Route> built = new ArrayList<>();
-    context.addLifecycleStrategy(
-        new LifecycleStrategySupport() {
-          @Override
-          public void onRouteContextCreate(Route route) {
-            built.add(route);
-          }
-        });
-    ModelCamelContext model = (ModelCamelContext) context;
-    model.startRouteDefinitions(List.copyOf(model.getRouteDefinitions()));
-    return built;
   }
 
   /** Under which its positions are stored. */
@@ -88,7 +68,7 @@ public final class RestingJob {
             source.firstStart(),
             since,
             parts.querySettings().time().action() != TimePolicy.Action.DEAD_LETTER,
-            StreamParts.steps(route, CommitEndpoint.class).get(0).letterRetention().isPresent());
+            Routes.steps(route, CommitEndpoint.class).get(0).letterRetention().isPresent());
     try (Positions.InDatabase positions = (Positions.InDatabase) positions()) {
       return withSources(sources -> Accounting.of(positions, sources, terms));
     }

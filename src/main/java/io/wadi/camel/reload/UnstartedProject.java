@@ -1,6 +1,6 @@
 package io.wadi.camel.reload;
 
-import io.wadi.camel.RestingJob;
+import io.wadi.camel.Routes;
 import io.wadi.camel.reload.Entry.Kind;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -10,12 +10,12 @@ import org.apache.camel.Route;
 import org.apache.camel.main.Main;
 
 /** A project's routes, built as {@code wadi run} builds them but never started. */
-public final class RestingProject implements AutoCloseable {
+public final class UnstartedProject implements AutoCloseable {
   private final Main main = new Main();
   private final List<Route> routes;
 
   /** Refuses a project with mistakes, naming them all. */
-  public RestingProject(Path folder) throws Exception {
+  public UnstartedProject(Path folder) throws Exception {
     List<Problem> problems = ProjectMain.check(folder, false);
     if (!problems.isEmpty()) {
       throw ProjectMain.refusal(problems);
@@ -36,7 +36,7 @@ public final class RestingProject implements AutoCloseable {
     for (Unit unit : units) {
       EntryLoader.load(context, unit);
     }
-    routes = RestingJob.build(context);
+    routes = Routes.build(context);
   }
 
   public List<Route> routes() {
