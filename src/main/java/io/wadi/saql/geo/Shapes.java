@@ -7,8 +7,10 @@ import io.wadi.event.Struct;
 import io.wadi.saql.function.Arguments;
 import io.wadi.saql.value.Conversions;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -27,6 +29,10 @@ import org.locationtech.jts.io.WKTReader;
 final class Shapes {
   private static final Shape GEO_JSON = Shape.of("type", "coordinates");
   private static final GeometryFactory FACTORY = new GeometryFactory();
+
+  /** A join tests each event against every fence of its reference data, which outlives them. */
+  private static final Map<Object, Geometry> FENCES =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private Shapes() {}
 
@@ -47,6 +53,18 @@ final class Shapes {
   }
 
   static Geometry read(Object value) {
+    if (value instanceof Struct record && "Point".equals(record.get("type"))) {
+      return parse(value);
+    }
+    Geometry shape = FENCES.get(value);
+    if (shape == null) {
+      shape = parse(value);
+      FENCES.put(value, shape);
+    }
+    return shape;
+  }
+
+  private static Geometry parse(Object value) {
     try {
       Geometry shape =
           value instanceof String text && !text.stripLeading().startsWith("{")
@@ -107,10 +125,17 @@ final class Shapes {
 
   private static <T> T[] each(
       @Nullable Object parts, Function<Object, T> reader, IntFunction<T[]> array) {
-    if (!(parts instanceof List<?> list) || list.stream().anyMatch(Objects::isNull)) {
+    List<?> list = present(parts instanceof List<?> given ? given : null);
+    T[] read = array.apply(list.size());
+    Arrays.setAll(read, i -> reader.apply(present(list.get(i))));
+    return read;
+  }
+
+  private static <T> T present(@Nullable T part) {
+    if (part == null) {
       throw new BadRecordException("a shape's coordinates are arrays of numbers");
     }
-    return list.stream().map(reader).toArray(array);
+    return part;
   }
 
   private static List<List<Double>> positions(Arguments points) {

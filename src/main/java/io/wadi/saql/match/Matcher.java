@@ -13,12 +13,12 @@ import io.wadi.saql.value.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +83,9 @@ public final class Matcher implements Operator {
   /** Gives the number of paths that stay open. */
   private int advance(Attempt attempt, Entry entry, List<Attempt> open, List<Path> matches) {
     Automaton automaton = rules.automaton();
-    Set<Path> paths = new LinkedHashSet<>();
+    // Only two paths can meet in one, and hashing their captures is dear.
+    Collection<Path> paths =
+        attempt.paths().size() == 1 ? new ArrayList<>(2) : new LinkedHashSet<>();
     for (Path path : attempt.paths()) {
       BitSet states = path.state() == START ? automaton.first() : automaton.after(path.state());
       for (int state = states.nextSetBit(0); state >= 0; state = states.nextSetBit(state + 1)) {
