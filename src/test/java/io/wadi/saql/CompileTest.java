@@ -68,7 +68,13 @@ class CompileTest {
           SELECT a FROM i INTO o                                         ; between the select list
           SELECT a FROM i WHERE b TIMESTAMP BY t                         ; right after its input
           SELECT a FROM i WHERE a IN (SELECT a FROM r)                   ; a subquery can stand only
-          SELECT a FROM i, r                                             ; a statement ends before it
+          SELECT a FROM i, r                                             ; write JOIN .. ON
+          SELECT a INTO o FROM i WHERE EXISTS (SELECT a FROM i)          ; a subquery can stand only
+          SELECT a INTO o FROM i EXCEPT SELECT a FROM i                  ; only UNION
+          SELECT CURRENT_TIMESTAMP t FROM i                              ; use System.Timestamp()
+          SELECT LOG(a) b FROM i                                         ; a JavaScript function
+          SELECT a AT TIME ZONE 'UTC' FROM i                             ; all times are UTC
+          SELECT SUM(a) OVER (ORDER BY t ROWS BETWEEN 2 PRECEDING        ; bound the rows by time
           SELECT udf.parse(a) FROM i                                     ; functions/parse.js
           SELECT TOP 3 a FROM i                                          ; SELECT TOP is not
           SELECT a FROM i ORDER BY a                                     ; ORDER BY is not

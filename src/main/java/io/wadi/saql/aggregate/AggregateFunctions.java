@@ -6,6 +6,7 @@ import io.wadi.event.ValueType;
 import io.wadi.saql.aggregate.Aggregation.Growth;
 import io.wadi.saql.function.CallSite;
 import io.wadi.saql.function.Operators;
+import io.wadi.saql.value.Comparisons;
 import io.wadi.saql.value.Conversions;
 import io.wadi.saql.value.Scalar;
 import io.wadi.saql.value.Term;
@@ -14,7 +15,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -148,18 +148,11 @@ public final class AggregateFunctions {
     return new Aggregation(input, type, Growth.BOUNDED, false, accumulators);
   }
 
-  /** A string is read as a float or else a datetime, if it is one. */
   private static Object sortKey(Object value) {
-    if (value instanceof String) {
-      Object real = Conversions.tryConvert(value, ValueType.FLOAT);
-      return real != null
-          ? real
-          : Objects.<Object>requireNonNullElse(Conversions.datetimeOrNull(value), value);
-    }
     if (value instanceof Struct || value instanceof List) {
       throw new BadRecordException(Conversions.show(value) + " has no order");
     }
-    return value;
+    return Comparisons.magnitude(value);
   }
 
   private static Object magnitude(Object value) {

@@ -18,7 +18,6 @@ import io.wadi.saql.value.Ticks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** Compiles a call of any kind of function. */
@@ -30,27 +29,20 @@ record CallBinder(Binder binder, Expression.Call call) {
   private static final List<String> SPECIAL =
       List.of("COALESCE", "GetMetadataPropertyValue", "System.Timestamp", "CAST", "TRY_CAST");
 
-  /** What to write instead of T-SQL functions that the language lacks. */
+  /** What to write instead of T-SQL functions that the language lacks, by patterns of names. */
   private static final Map<String, String> INSTEAD =
       Map.of(
-          "isnull",
-          "use COALESCE",
-          "iif",
-          "use CASE",
-          "convert",
-          "use CAST",
-          "getdate",
-          "use System.Timestamp()",
-          "getutcdate",
-          "use System.Timestamp()",
-          "row_number",
-          "use TopOne or CollectTop in a window, or ISFIRST",
-          "newid",
-          "use GetMetadataPropertyValue(input, 'EventId')",
-          "getarrayelements",
-          "it can stand only after CROSS APPLY or OUTER APPLY",
-          "getrecordproperties",
-          "it can stand only after CROSS APPLY or OUTER APPLY");
+          "isnull|ifnull|nvl", "use COALESCE",
+          "iif", "use CASE",
+          "(try_)?convert", "use CAST or TRY_CAST",
+          "get(utc)?date|sys(utc)?datetime|now|current_timestamp", "use System.Timestamp()",
+          "row_number|rank", "use TopOne or CollectTop in a window, or ISFIRST",
+          "lead", "use LAG on the later row, or join the stream to itself",
+          "string_agg", "use Collect",
+          "newid", "use GetMetadataPropertyValue(input, 'EventId')",
+          "log|log10|a?(sin|cos|tan)|format", "write it as a JavaScript function",
+          "getarrayelements|getrecordproperties",
+              "it can stand only after CROSS APPLY or OUTER APPLY");
 
   static boolean isWindowId(Expression.Member member) {
     return member.record() instanceof Expression.Call call
@@ -111,7 +103,7 @@ record CallBinder(Binder binder, Expression.Call call) {
     known.addAll(SPECIAL);
     known.addAll(ScalarFunctions.WITH_DATE_PART);
     String advice =
-        Optional.ofNullable(INSTEAD.get(call.name().folded()))
+        Spelling.instead(name, INSTEAD)
             .or(() -> Spelling.suggest(name, known))
             .or(() -> Spelling.suggest(name.substring(name.indexOf('.') + 1), known))
             .or(() -> Spelling.suggest("udf." + name, known))
@@ -185,7 +177,11 @@ record CallBinder(Binder binder, Expression.Call call) {
           "add GROUP BY TumblingWindow(minute, 1), or OVER (LIMIT DURATION(minute, 1))");
     }
     if (group == null) {
-      throw misplaced("the aggregate " + site.name(), "use it in the select list or in HAVING");
+      throw misplaced(
+          "the aggregate " + site.name(),
+          binder.clause() == Clause.MATCH
+              ? "use First, Last, Min or Max; GetArrayLength(Classifier()) counts the events"
+              : "use it in the select list or in HAVING");
     }
     Aggregation aggregation = function.apply(site);
     site.refuseUnused(false);

@@ -96,7 +96,7 @@ final class JoinPlanner {
     if (rule == null) {
       refuse(
           "a join of two streams needs DATEDIFF to bound their distance on both sides",
-          "add AND DATEDIFF(second, %s, %s) BETWEEN 0 AND 60, unless '%2$s' is meant as reference data"
+          "name the sources, not their columns: AND DATEDIFF(second, %s, %s) BETWEEN 0 AND 60; or make '%2$s' reference data"
               .formatted(scope.sources().get(0).label(), right.label()));
       return left;
     }

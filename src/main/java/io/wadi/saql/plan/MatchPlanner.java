@@ -1,6 +1,7 @@
 package io.wadi.saql.plan;
 
 import io.wadi.event.Shape;
+import io.wadi.event.ValueType;
 import io.wadi.saql.graph.MatchNode;
 import io.wadi.saql.graph.Node;
 import io.wadi.saql.match.Automaton;
@@ -10,6 +11,7 @@ import io.wadi.saql.syntax.Expression;
 import io.wadi.saql.syntax.Name;
 import io.wadi.saql.syntax.Script;
 import io.wadi.saql.syntax.Spelling;
+import io.wadi.saql.value.Comparisons;
 import io.wadi.saql.value.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -105,6 +107,10 @@ final class MatchPlanner {
     boolean ofVariable = isVariable(path.first());
     List<Name> parts = path.parts().subList(ofVariable ? 1 : 0, path.parts().size());
     Term field = parts.isEmpty() ? rows.row() : rows.resolve(new Expression.Path(parts, path.at()));
+    if ((kind == Capture.Kind.MIN || kind == Capture.Kind.MAX)
+        && field.type() != ValueType.STRING) {
+      field = field.map("magnitude", null, Comparisons::magnitude);
+    }
     return slotOf(new Capture(kind, ofVariable ? path.first().folded() : "", field), path);
   }
 

@@ -58,10 +58,8 @@ final class ExpressionBuilder {
     }
     List<String> known = Stream.of(ValueType.values()).map(ValueType::saqlName).toList();
     String advice =
-        INSTEAD.entrySet().stream()
-            .filter(other -> Name.of(tree.start).folded().matches(other.getKey()))
-            .map(other -> "use " + other.getValue().saqlName())
-            .findFirst()
+        Spelling.instead(Name.of(tree.start).text(), INSTEAD)
+            .map(other -> "use " + other.saqlName())
             .orElseGet(() -> Spelling.advise(written, "types", known));
     mistakes.add(
         Span.of(tree), "UNKNOWN_TYPE", "no type is named '" + tree.getText() + "'", advice);
@@ -203,7 +201,7 @@ final class ExpressionBuilder {
       return call(whole, tree.call(), at);
     }
     boolean bare = tree.start.getType() == SaqlLexer.IDENTIFIER;
-    if (bare && whole.is("System.Timestamp")) {
+    if (bare && (whole.is("System.Timestamp") || whole.is("CURRENT_TIMESTAMP"))) {
       return new Expression.Call(whole, List.of(), false, null, at);
     }
     if (bare && (whole.is("true") || whole.is("false"))) {

@@ -39,6 +39,7 @@ public final class ScriptParser {
   private Script parse() {
     checkNesting();
     errors.checkTouchingTokens();
+    errors.checkInnerSelects();
     try {
       return new ScriptBuilder(mistakes).script(parser.script());
     } catch (ParseCancellationException first) {

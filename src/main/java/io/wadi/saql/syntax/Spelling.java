@@ -3,6 +3,7 @@ package io.wadi.saql.syntax;
 import io.wadi.event.Shape;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -31,6 +32,14 @@ public final class Spelling {
         .filter(name -> distance(written, name) <= allowed)
         .min(Comparator.comparing((String name) -> distance(written, name)).thenComparing(n -> n))
         .map(name -> "did you mean '" + name + "'?");
+  }
+
+  /** What to write for a name that another dialect has, from a table keyed by patterns. */
+  public static <T> Optional<T> instead(String written, Map<String, T> table) {
+    return table.entrySet().stream()
+        .filter(entry -> Shape.fold(written).matches(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst();
   }
 
   /** The edit distance ignoring case, in which swapping two neighbours is one edit. */

@@ -25,6 +25,10 @@ record SyntaxErrors(List<Token> tokens, Mistakes mistakes) {
   private static final Pattern SUBSCRIPT = Pattern.compile("\\[(\\d+|'.*'|\".*\")]");
   private static final String UNCLOSED = "this is never closed";
   private static final String STRAIGHT_QUOTES = "use straight quotes: 'text' or \"name\"";
+  private static final String SUBQUERY = "a subquery can stand only after FROM or JOIN";
+  private static final Pattern TAKES_SUBQUERY = Pattern.compile("(?i)(EXISTS|ANY|SOME)\\(SELECT");
+  private static final Pattern SET_OPERATOR =
+      Pattern.compile("(?is)(EXCEPT|INTERSECT)\\(?SELECT.*");
   private static final String BRACKETS = "write a name that holds such a sign in [brackets]";
 
   /** By the token that did not fit, alone or joined to its neighbour. */
@@ -44,7 +48,9 @@ record SyntaxErrors(List<Token> tokens, Mistakes mistakes) {
           entry("&&", "write AND"),
           entry("||", "write OR, or join strings with CONCAT"),
           entry("//", "a comment starts with --"),
-          entry("(SELECT", "a subquery can stand only after FROM or JOIN"),
+          entry("(SELECT", SUBQUERY),
+          entry("ROWSBETWEEN", "bound the rows by time, as in OVER (LIMIT DURATION(minute, 5))"),
+          entry("TIMEZONE", "all times are UTC; shift one with DATEADD or a JavaScript function"),
           entry("INTO", "INTO stands once, between the select list and FROM"),
           entry("TIMESTAMPBY", "TIMESTAMP BY stands right after its input's name or alias"));
 
@@ -65,6 +71,21 @@ record SyntaxErrors(List<Token> tokens, Mistakes mistakes) {
       } else if (isOfType(before, SaqlLexer.IDENTIFIER, SaqlLexer.QUOTED)
           && SUBSCRIPT.matcher(token.getText()).matches()) {
         add(Span.of(token), "write GetArrayElement(array, 0) or record.[name]");
+      }
+    }
+  }
+
+  /** Refuses T-SQL that the grammar would take for a name and the start of another statement. */
+  void checkInnerSelects() {
+    for (Token token : tokens) {
+      if (!isOfType(token, SaqlLexer.IDENTIFIER) || isOfType(beside(token, -1), SaqlLexer.AS)) {
+        continue;
+      }
+      String words = token.getText() + beside(token, 1).getText() + beside(token, 2).getText();
+      if (TAKES_SUBQUERY.matcher(words).matches()) {
+        add(Span.of(token), SUBQUERY);
+      } else if (SET_OPERATOR.matcher(words).matches()) {
+        add(Span.of(token), "only UNION combines selects; use a JOIN, or a LEFT JOIN and IS NULL");
       }
     }
   }
@@ -103,7 +124,9 @@ record SyntaxErrors(List<Token> tokens, Mistakes mistakes) {
     boolean isAtStart =
         !(cause instanceof NoViableAltException several) || several.getStartToken().equals(found);
     if (isAtStart && expected.contains(Token.EOF)) {
-      return "a statement ends before it; look for a missing comma or keyword, or a clause out of order";
+      return found.getText().equals(",")
+          ? "a statement ends before it; to add a source, write JOIN .. ON"
+          : "a statement ends before it; look for a missing comma or keyword, or a clause out of order";
     }
     if (isAtStart && expected.size() <= MOST_EXPECTED) {
       return expected.toList().stream()

@@ -3,6 +3,7 @@ package io.wadi.saql.value;
 import io.wadi.event.BadRecordException;
 import io.wadi.event.Shape;
 import io.wadi.event.Struct;
+import io.wadi.event.ValueType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -38,6 +39,17 @@ public final class Comparisons {
   public static int rank(@Nullable Object left, @Nullable Object right) {
     int order = left == null || right == null ? INCOMPARABLE : compareAlike(left, right);
     return order != INCOMPARABLE ? order : Integer.compare(kind(left), kind(right));
+  }
+
+  /** What a value is ranked by: a string is read as a float or else a datetime, if it is one. */
+  public static Object magnitude(Object value) {
+    if (!(value instanceof String)) {
+      return value;
+    }
+    Object real = Conversions.tryConvert(value, ValueType.FLOAT);
+    return real != null
+        ? real
+        : Objects.<Object>requireNonNullElse(Conversions.datetimeOrNull(value), value);
   }
 
   /** The rule for keys: NULL equals NULL, numbers go by value, and nothing is converted. */
@@ -99,7 +111,9 @@ public final class Comparisons {
     if (other instanceof Instant) {
       return Conversions.datetimeOrNull(text);
     }
-    return other instanceof Boolean ? Conversions.bitOrNull(text) : Conversions.numberOrNull(text);
+    // Queries test a bit with "= 1", and CSV holds it as 'true'.
+    Object number = other instanceof Boolean ? null : Conversions.numberOrNull(text);
+    return number != null ? number : Conversions.bitOrNull(text);
   }
 
   private static int compareAlike(Object left, Object right) {

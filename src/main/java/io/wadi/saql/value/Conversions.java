@@ -205,14 +205,12 @@ public final class Conversions {
   }
 
   private static BadRecordException misfit(Object value, String wanted) {
-    boolean ambiguous = value instanceof String text && LooseDatetimes.isAmbiguous(text.trim());
-    return new BadRecordException(
-        "cannot convert "
-            + show(value)
-            + " to "
-            + wanted
-            + (ambiguous
-                ? ": either the day or the month may come first; put the year first"
-                : ""));
+    String advice = "";
+    if (value instanceof String text && LooseDatetimes.isAmbiguous(text.trim())) {
+      advice = ": either the day or the month may come first; put the year first";
+    } else if (wanted.equals("datetime") && numberOrNull(value) != null) {
+      advice = "; for Unix time write DATEADD(second, n, '1970-01-01'), or millisecond";
+    }
+    return new BadRecordException("cannot convert " + show(value) + " to " + wanted + advice);
   }
 }
