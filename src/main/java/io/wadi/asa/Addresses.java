@@ -70,9 +70,7 @@ record Addresses(Draft draft) {
       options.put(
           "user",
           draft.property(alias, "user", draft.known(properties.text("User"), alias, "login")));
-      options.put(
-          "password",
-          draft.variable(alias, "password", "the database password of '" + alias + "'"));
+      options.put("password", draft.password(alias));
     }
     return options;
   }

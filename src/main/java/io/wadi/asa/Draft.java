@@ -27,9 +27,19 @@ final class Draft {
 
   /** Gives the placeholder by which a route reads the property. */
   String property(String alias, String name, String value) {
+    return "{{" + define(alias, name, value) + "}}";
+  }
+
+  /** Read by reference, since a placeholder would cut a password short at a sign such as '&'. */
+  String password(String alias) {
+    String variable = variable(alias, "password", "the database password of '" + alias + "'");
+    return "#property:" + define(alias, "password", variable);
+  }
+
+  private String define(String alias, String name, String value) {
     String key = safe(alias) + "." + name;
     properties.put(key, value);
-    return "{{" + key + "}}";
+    return key;
   }
 
   /** Gives the placeholder for a secret, or anything else that the user has to supply. */

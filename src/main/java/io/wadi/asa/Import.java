@@ -104,6 +104,10 @@ public record Import(Map<String, byte[]> files, List<String> variables, List<Str
               + (level.isEmpty() ? "1.0" : level)
               + ", and Wadi runs level 1.2: names keep their letter case, date text stays text until cast, and booleans are bits");
     }
+    if (settings.text("outputStartMode").equalsIgnoreCase("LastOutputEventTime")) {
+      draft.remarks.add(
+          "the job starts now, not where Azure stopped; set start in the route to its last output time");
+    }
     String locale = settings.text("DataLocale");
     if (!locale.isEmpty() && !locale.equalsIgnoreCase("en-US")) {
       draft.remarks.add(

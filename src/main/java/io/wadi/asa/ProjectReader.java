@@ -6,6 +6,7 @@ import io.wadi.event.Shape;
 import io.wadi.job.FunctionFiles;
 import io.wadi.job.Script;
 import io.wadi.job.Settings;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ final class ProjectReader {
         continue;
       }
       switch (Shape.fold(settings.text("ScriptType"))) {
-        case "input" -> inputs.add(port(settings));
+        case "input" -> inputs.add(withSnapshotQuery(port(settings), file));
         case "output" -> outputs.add(port(settings));
         case "jobconfig" -> job = settings;
         case "", "inputmock", "jsfunction" -> {}
@@ -67,6 +68,15 @@ final class ProjectReader {
         : listed.stream()
             .map(entry -> ProjectFolder.resolve(folder.root(), entry.text("filePath")))
             .toList();
+  }
+
+  /** The tools keep the query of SQL reference data in a file beside its settings. */
+  private static Port withSnapshotQuery(Port input, Path file) {
+    Path query = Path.of(file.toString().replaceFirst("(?i)\\.json$", "") + ".snapshot.sql");
+    if (Files.exists(query)) {
+      input.properties().set("FullSnapshotQuery", Script.readText(query));
+    }
+    return input;
   }
 
   private static Port port(Settings file) {

@@ -60,6 +60,9 @@ class ImportCommandTest {
             "Endpoint=sb://plant.servicebus.windows.net/;SharedAccessKeyName=listen");
     assertThat(everythingWritten() + run).doesNotContain("s3cret");
     assertThat(Run.of("test", folder.resolve("wadi")).out()).contains("1 passed, 0 failed");
+    assertThat(Run.of("check", folder.resolve("wadi")).err())
+        .contains(
+            "variable 'HUB_IN_KEY' is not set", "sql-out.password is missing, or names a variable");
   }
 
   @Test
@@ -76,7 +79,6 @@ class ImportCommandTest {
       Files.writeString(
           route,
           Files.readString(route)
-              .replace("{{env:SQL_OUT_PASSWORD}}", "p&ss +w%rd")
               .replace("start: now", "start: oldest")
               .replace("lateArrival: 30s", "lateArrival: 1h"));
       write(
@@ -87,6 +89,7 @@ class ImportCommandTest {
               "alarms.hub=" + alarms.connectionString(),
               "devices.address=",
               "sql-out.user=wadi",
+              "sql-out.password=p&ss +w%rd",
               "sql-out.url=" + database.url()));
       assertThat(Run.of("check", folder.resolve("wadi"), "--connect").toString())
           .contains("No mistakes");
@@ -105,6 +108,22 @@ class ImportCommandTest {
       }
       assertThat(alarms.bodies(0)).containsExactly("{\"id\":\"a\"}");
     }
+  }
+
+  @Test
+  void sqlReferenceDataTakesItsQueryFromTheFileBesideIt() throws IOException {
+    writeProject();
+    write(
+        "asa/Inputs/devices.json",
+        "{'ScriptType':'Input','Name':'devices','Type':'Reference data','DataSourceType':'SQL Database','SqlReferenceProperties':{'User':'job'}}");
+    write("asa/Inputs/devices.snapshot.sql", "SELECT id, site FROM dbo.Devices");
+    Run.of("import", folder.resolve("asa"), folder.resolve("wadi"));
+    assertThat(folder.resolve("wadi/routes/devices.sql"))
+        .hasContent("SELECT id, site FROM dbo.Devices");
+    assertThat(everythingWritten())
+        .contains(
+            "reference.devices.password: '#property:devices.password'",
+            "devices.password={{env:DEVICES_PASSWORD}}");
   }
 
   @Test

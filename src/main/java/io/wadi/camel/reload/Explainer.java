@@ -26,7 +26,11 @@ record Explainer(Snapshot snapshot, ProjectProperties properties) {
   private static final Pattern UNKNOWN_OPTIONS =
       Pattern.compile("Unknown parameters=\\[\\{(.*)}]", Pattern.DOTALL);
   private static final Pattern QUOTED_WORD =
-      Pattern.compile("BAD_\\w+: (?!route ).*?(?:option '|is '|key \\[|field: )([^'\\]]+)");
+      Pattern.compile(
+          "BAD_\\w+: (?!route ).*?(?:option '|variable '|is '|key \\[|field: )([^'\\]]+)");
+  private static final Pattern UNSET_VARIABLE = Pattern.compile("(?s).*key \\[env:([\\w.-]+)].*");
+  private static final Pattern UNSET_PROPERTY =
+      Pattern.compile("Property with key (\\S+) not found by .*");
   private static final Pattern OPTION = Pattern.compile("(?:^|, )([\\w.-]+)=");
 
   /** Camel knows at best where a step starts, so the word that a message quotes is looked for. */
@@ -118,6 +122,14 @@ record Explainer(Snapshot snapshot, ProjectProperties properties) {
             .results()
             .map(option -> option.group(1))
             .collect(Collectors.joining("', '", "the step has no option '", "'"))
-        : message;
+        : rewordUnset(message);
+  }
+
+  private static String rewordUnset(String message) {
+    String reworded =
+        UNSET_VARIABLE.matcher(message).replaceFirst("the environment variable '$1' is not set");
+    return UNSET_PROPERTY
+        .matcher(reworded)
+        .replaceFirst("the property $1 is missing, or names a variable that is not set");
   }
 }
