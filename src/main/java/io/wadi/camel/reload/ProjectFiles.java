@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
@@ -22,13 +23,12 @@ final class ProjectFiles {
   private final Map<String, Unit> units = new LinkedHashMap<>();
   private final List<Problem> problems = new ArrayList<>();
   private final List<String> unreadable = new ArrayList<>();
-  private final ProjectProperties properties;
+  private final PropertyFiles propertyFiles;
 
   ProjectFiles(Snapshot snapshot, @Nullable ProjectFiles before) {
     this.snapshot = snapshot;
-    PropertyFiles read = new PropertyFiles(snapshot, before == null ? null : before.properties);
-    properties = read.properties();
-    problems.addAll(read.problems());
+    propertyFiles = new PropertyFiles(snapshot, before == null ? null : before.properties());
+    problems.addAll(propertyFiles.problems());
     Map<String, Parsed> earlier = before == null ? Map.of() : before.routeFiles;
     List<Path> listed = snapshot.routeFiles();
     if (listed == null) {
@@ -45,7 +45,7 @@ final class ProjectFiles {
   }
 
   ProjectProperties properties() {
-    return properties;
+    return propertyFiles.properties();
   }
 
   Map<String, Unit> units() {
@@ -55,6 +55,14 @@ final class ProjectFiles {
   /** Those of whole files, and of names used twice. */
   List<Problem> problems() {
     return problems;
+  }
+
+  /** What is no mistake, but is seldom meant. */
+  List<Problem> warnings() {
+    return unreadable.isEmpty()
+        ? propertyFiles.idleLines(
+            routeFiles.values().stream().map(Parsed::text).collect(Collectors.joining("\n")))
+        : List.of();
   }
 
   /** Route files of which no text has yet made sense. */
@@ -68,7 +76,7 @@ final class ProjectFiles {
   }
 
   Explainer explainer() {
-    return new Explainer(snapshot, properties);
+    return new Explainer(snapshot, properties());
   }
 
   /** An entry needs all that its own needs do, so this puts it after them. */
@@ -102,32 +110,28 @@ final class ProjectFiles {
 
   private void readRoutes(Path file, @Nullable Parsed before) {
     String name = snapshot.name(file);
+    int known = problems.size();
     try {
       String text = snapshot.text(file);
       if (text.isBlank() && before != null && !before.entries().isEmpty()) {
         throw Snapshot.emptied();
       }
       boolean same = before != null && before.text().equals(text);
-      routeFiles.put(
-          name, before != null && same ? before : new Parsed(text, Entry.parse(name, text)));
+      Parsed parsed = before != null && same ? before : new Parsed(text, Entry.parse(name, text));
+      problems.addAll(YamlHabits.inParsed(name, text, parsed.entries()));
+      if (problems.size() == known) {
+        routeFiles.put(name, parsed);
+        return;
+      }
     } catch (ConfigurationException | YamlEngineException | StackOverflowError e) {
       problems.addAll(explainer().explain(e, name, 0));
       if (e instanceof YamlEngineException) {
-        findNoBreakSpace(name, snapshot.text(file));
-      }
-      unreadable.add(name);
-      if (before != null) {
-        routeFiles.put(name, before);
+        problems.addAll(YamlHabits.inBroken(name, snapshot.text(file)));
       }
     }
-  }
-
-  /** It comes with text from a web page, and YAML then complains of some other line. */
-  private void findNoBreakSpace(String name, String text) {
-    int at = text.indexOf('\u00a0');
-    if (at >= 0) {
-      int line = (int) text.substring(0, at + 1).lines().count();
-      problems.add(new Problem(name, line, "BAD_ROUTE: a no-break space is no space to YAML"));
+    unreadable.add(name);
+    if (before != null) {
+      routeFiles.put(name, before);
     }
   }
 

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.SimpleMainShutdownStrategy;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Camel Main for a folder with {@code routes/} and property files, whose edits it follows. */
 public final class ProjectMain extends Main {
@@ -107,6 +108,10 @@ public final class ProjectMain extends Main {
       throw new ConfigurationException(
           "NO_ROUTES", "there is no folder " + routes + "; 'wadi init DIR' writes a project");
     }
-    return new ProjectFiles(Snapshot.take(absolute, List.of()), null);
+    ProjectFiles files = new ProjectFiles(Snapshot.take(absolute, List.of()), null);
+    files
+        .warnings()
+        .forEach(line -> LoggerFactory.getLogger(ProjectMain.class).warn(line.describe()));
+    return files;
   }
 }

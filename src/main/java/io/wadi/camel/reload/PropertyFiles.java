@@ -8,10 +8,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the property files of a snapshot. If one has a mistake, all count as they were before. */
 final class PropertyFiles {
+  private static final Pattern READ_BY_NO_ROUTE =
+      Pattern.compile("(camel|wadi|console)\\.|lake\\.root$");
+
   private final Map<String, PropertyFile> files = new LinkedHashMap<>();
   private final Map<String, String> values = new HashMap<>();
   private final Map<String, String> firstSpellings = new HashMap<>();
@@ -39,6 +43,25 @@ final class PropertyFiles {
     return problems;
   }
 
+  /** The lines that change nothing: often a misspelt name, which leaves a stand-in in use. */
+  List<Problem> idleLines(String routeText) {
+    String uses = routeText + values.values();
+    List<Problem> idle = new ArrayList<>();
+    files.forEach(
+        (name, file) -> {
+          for (String key : file.keys()) {
+            int line = file.lineOf(key);
+            if (!uses.contains(key) && !READ_BY_NO_ROUTE.matcher(key).lookingAt()) {
+              idle.add(new Problem(name, line, "NO_EFFECT: no route names '" + key + "'"));
+            } else if (file.lastLineOf(key) > line) {
+              String cause = "NO_EFFECT: line %d sets '%s' again";
+              idle.add(new Problem(name, line, cause.formatted(file.lastLineOf(key), key)));
+            }
+          }
+        });
+    return idle;
+  }
+
   private void read(Snapshot snapshot, Path path, boolean hadValues) {
     String name = snapshot.name(path);
     try {
@@ -46,10 +69,9 @@ final class PropertyFiles {
       if (hadValues && name.equals(ProjectMain.PROPERTIES) && file.text().isEmpty()) {
         throw Snapshot.emptied();
       }
-      int line = file.lineOfLoneBackslash();
-      if (line > 0) {
-        problems.add(new Problem(name, line, "BAD_PROPERTIES: write each backslash twice"));
-      } else {
+      List<Problem> mistakes = file.mistakes(name);
+      problems.addAll(mistakes);
+      if (mistakes.isEmpty()) {
         files.put(name, file);
         values.putAll(file.values());
         file.keys().forEach(key -> requireOneSpelling(key, name, file));
@@ -67,10 +89,6 @@ final class PropertyFiles {
       String cause =
           "BAD_PROPERTIES: '%s' and '%s' are two properties; keep the one that the routes name";
       problems.add(new Problem(name, file.lineOf(key), cause.formatted(first, key)));
-    } else if (key.equals("export")) {
-      String cause =
-          "BAD_PROPERTIES: 'export' is for a shell; here, write a line like a.name=value";
-      problems.add(new Problem(name, file.lineOf(key), cause));
     }
   }
 

@@ -55,6 +55,7 @@ final class PropertiesText {
         .replace("\r", "\\r")
         .replace("\t", "\\t")
         .replace("\f", "\\f")
-        .replaceAll("^ | \\z", "\\\\ ");
+        .replace(" #", " \\#")
+        .replaceAll("^[ \"']| \\z", "\\\\$0");
   }
 }

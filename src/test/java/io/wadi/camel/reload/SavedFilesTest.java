@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.apache.camel.Route;
 import org.junit.jupiter.api.Test;
@@ -47,8 +48,19 @@ class SavedFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"PLACE_NAME=b", "Place.Name=b", "placeName: b", "export PLACE_NAME=b"})
-  void aPropertyThatWouldSetNothingIsRefused(String line) {
+  @ValueSource(
+      strings = {
+        "PLACE_NAME=b",
+        "Place.Name=b",
+        "placeName: b",
+        "export PLACE_NAME=b",
+        "place.name=\"b\"",
+        "place.name = 'b'",
+        "place.name=b # or c",
+        "place.name\u00a0=b",
+        "place.name=b\u00a0"
+      })
+  void aLineThatWouldNotSetWhatItSaysIsRefused(String line) {
     new TestProject(folder)
         .write(ROUTE, answering("a", "{{place.name}}"))
         .write(ProjectMain.PROPERTIES, "place.name=a")
@@ -59,9 +71,36 @@ class SavedFilesTest {
 
   @Test
   void escapesThatAreMeantAreKept() {
-    PropertyFile file = new PropertyFile("a=C\\:\\\\temp\\\\ \nb=x\\  \nc=1,\\\n  \\u00e9\\t\n");
-    assertThat(file.lineOfLoneBackslash()).isZero();
-    assertThat(file.values()).isEqualTo(Map.of("a", "C:\\temp\\", "b", "x ", "c", "1,é\t"));
+    PropertyFile file =
+        new PropertyFile(
+            "a=C\\:\\\\temp\\\\ \nb=x\\  \nc=1,\\\n  \\u00e9\\t\nd=\\\"e \\#f\"\ng = #class:H");
+    assertThat(file.mistakes("f")).isEmpty();
+    assertThat(file.values())
+        .isEqualTo(
+            Map.of("a", "C:\\temp\\", "b", "x ", "c", "1,é\t", "d", "\"e #f\"", "g", "#class:H"));
+  }
+
+  @Test
+  void aLineThatChangesNothingIsWarnedOf() {
+    new TestProject(folder)
+        .write(ROUTE, ROUTE_TEXT)
+        .write(
+            ProjectMain.PROPERTIES,
+            "place=a\nplaec=b\nplace={{town}}\ntown=c\nconsole.enabled=false");
+    assertThat(new ProjectFiles(Snapshot.take(folder, List.of()), null).warnings())
+        .map(Problem::describe)
+        .containsExactly(
+            "application.properties line 1: NO_EFFECT: line 3 sets 'place' again",
+            "application.properties line 2: NO_EFFECT: no route names 'plaec'");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"#property:place", "{{place}}"})
+  void aValueThatYamlWouldMisreadNeedsQuotes(String value) {
+    new TestProject(folder).write(ROUTE, "- route:\n    description: " + value);
+    assertThat(ProjectMain.check(folder, false))
+        .map(Problem::describe)
+        .contains("routes/a.yaml line 2: BAD_ROUTE: a value that starts with # or {{ needs quotes");
   }
 
   @Test

@@ -22,7 +22,7 @@ class PropertiesTextTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {" a b ", "a\\", "x\nb=injected", "#é=:!", "$1\\u0041"})
+  @ValueSource(strings = {" a b ", "a\\", "x\nb=injected", "#é=:!", "\"a #b\"", "$1\\u0041"})
   void anyValueIsReadBackAsItWas(String value) throws IOException {
     Properties read = new Properties();
     read.load(new StringReader(PropertiesText.with("b=old\\", "a", value)));
