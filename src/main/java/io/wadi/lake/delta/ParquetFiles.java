@@ -21,7 +21,11 @@ final class ParquetFiles {
   private static final Pattern NAME =
       Pattern.compile("(?:.*/)?part-v(\\d{1,18})-[-\\w]{36}\\.parquet");
   private static final String OPTIONS =
-      "FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE 250_000, ROW_GROUP_SIZE_BYTES '64MB', RETURN_STATS";
+      "FORMAT parquet, COMPRESSION snappy, ROW_GROUP_SIZE 250_000, RETURN_STATS";
+  private static final int ROW_GROUP_MB = 64;
+
+  /** Each partition that is being written gathers a row group in memory, so they share this. */
+  private static final int ALL_ROW_GROUPS_MB = 512;
 
   private record Written(Path file, long rows) {}
 
@@ -82,7 +86,7 @@ final class ParquetFiles {
                             "data.%s IS NOT DISTINCT FROM partitions.%1$s"
                                 .formatted(Quote.name(key)))
                     .collect(Collectors.joining(" AND ")));
-    return copy(numbered, "PARTITION_BY (\"wadi part\")").stream()
+    return copy(numbered, partitions.size(), "PARTITION_BY (\"wadi part\")").stream()
         .map(written -> upload(written, keys, partitions.get(numberOf(written.file()))))
         .toList();
   }
@@ -96,15 +100,16 @@ final class ParquetFiles {
                     schema.dataColumns(),
                     column -> "CAST(%s AS %s) AS %1$s".formatted(column.quoted(), column.type())),
                 relation);
-    return copy(query, "FILE_SIZE_BYTES '512MB'").stream()
+    return copy(query, 1, "FILE_SIZE_BYTES '512MB'").stream()
         .map(written -> upload(written, schema.partitionColumns(), partition))
         .toList();
   }
 
-  private List<Written> copy(String query, String layout) {
+  private List<Written> copy(String query, int partitions, String layout) {
+    int rowGroup = Math.max(1, Math.min(ROW_GROUP_MB, ALL_ROW_GROUPS_MB / partitions));
     String copy =
-        "COPY (%s) TO %s (%s, %s)"
-            .formatted(query, Quote.text(work.newPath().toString()), OPTIONS, layout);
+        "COPY (%s) TO %s (%s, ROW_GROUP_SIZE_BYTES '%sMB', %s)"
+            .formatted(query, Quote.text(work.newPath().toString()), OPTIONS, rowGroup, layout);
     return work.query(copy, row -> new Written(Path.of(row.getString(1)), row.getLong(2))).stream()
         .filter(written -> written.rows() > 0)
         .toList();
