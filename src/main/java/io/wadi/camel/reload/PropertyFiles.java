@@ -1,6 +1,7 @@
 package io.wadi.camel.reload;
 
 import io.wadi.event.ConfigurationException;
+import io.wadi.saql.syntax.Spelling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,13 +9,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the property files of a snapshot. If one has a mistake, all count as they were before. */
 final class PropertyFiles {
-  private static final Pattern READ_BY_NO_ROUTE =
-      Pattern.compile("(camel|wadi|console)\\.|lake\\.root$");
+  private static final Pattern USE =
+      Pattern.compile("(?:\\{\\{\\??|#property:|properties:)([\\w.-]+)");
 
   private final Map<String, PropertyFile> files = new LinkedHashMap<>();
   private final Map<String, String> values = new HashMap<>();
@@ -43,23 +47,33 @@ final class PropertyFiles {
     return problems;
   }
 
-  /** The lines that change nothing: often a misspelt name, which leaves a stand-in in use. */
+  /** The lines that change nothing though they were meant to, which may leave a stand-in in use. */
   List<Problem> idleLines(String routeText) {
-    String uses = routeText + values.values();
+    Set<String> used =
+        USE.matcher(routeText + values.values())
+            .results()
+            .map(use -> use.group(1))
+            .collect(Collectors.toSet());
     List<Problem> idle = new ArrayList<>();
     files.forEach(
         (name, file) -> {
           for (String key : file.keys()) {
-            int line = file.lineOf(key);
-            if (!uses.contains(key) && !READ_BY_NO_ROUTE.matcher(key).lookingAt()) {
-              idle.add(new Problem(name, line, "NO_EFFECT: no route names '" + key + "'"));
-            } else if (file.lastLineOf(key) > line) {
-              String cause = "NO_EFFECT: line %d sets '%s' again";
-              idle.add(new Problem(name, line, cause.formatted(file.lastLineOf(key), key)));
-            }
+            whyIdle(key, file, used)
+                .ifPresent(
+                    why -> idle.add(new Problem(name, file.lineOf(key), "NO_EFFECT: " + why)));
           }
         });
     return idle;
+  }
+
+  /** An unused name that is like no used one may be left from a deleted route, and does no harm. */
+  private static Optional<String> whyIdle(String key, PropertyFile file, Set<String> used) {
+    if (file.lastLineOf(key) > file.lineOf(key)) {
+      return Optional.of("line " + file.lastLineOf(key) + " sets '" + key + "' again");
+    }
+    return used.contains(key)
+        ? Optional.empty()
+        : Spelling.suggest(key, used).map(advice -> "no route names '" + key + "'; " + advice);
   }
 
   private void read(Snapshot snapshot, Path path, boolean hadValues) {

@@ -91,7 +91,7 @@ class SavedFilesTest {
         .map(Problem::describe)
         .containsExactly(
             "application.properties line 1: NO_EFFECT: line 3 sets 'place' again",
-            "application.properties line 2: NO_EFFECT: no route names 'plaec'");
+            "application.properties line 2: NO_EFFECT: no route names 'plaec'; did you mean 'place'?");
   }
 
   @ParameterizedTest
