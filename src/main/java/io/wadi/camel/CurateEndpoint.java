@@ -35,7 +35,10 @@ public final class CurateEndpoint extends TaskEndpoint {
   @UriParam(defaultValue = "tsql", enums = "tsql,duckdb")
   private String dialect = "tsql";
 
-  /** Arrays that become a column for each tag, as in Metrics or Metrics:Tag:Value. */
+  /**
+   * Arrays that become a column for each tag, separated by commas, as in Metrics or
+   * Metrics:Tag:Value.
+   */
   @UriParam private String pivot = "";
 
   /** The columns that divide a new dataset into folders, or none; date unless set. */

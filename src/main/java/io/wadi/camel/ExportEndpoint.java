@@ -81,7 +81,10 @@ public final class ExportEndpoint extends TaskEndpoint {
   @UriParam(defaultValue = "256MB")
   private String partSize = "256MB";
 
-  /** The most connections that read a large PostgreSQL table side by side in a full export. */
+  /**
+   * The most connections for a full export on PostgreSQL 14 and later; one for each 32 MB of an
+   * unpartitioned table.
+   */
   @UriParam(defaultValue = "4")
   private int readers = 4;
 

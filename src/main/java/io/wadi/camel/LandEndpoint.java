@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
     syntax = "wadi-land:folder",
     producerOnly = true)
 public final class LandEndpoint extends StepEndpoint {
-  /** The lake: a folder or a storage address. Progress is stored in it, under _landing. */
+  /**
+   * The lake: a folder, or the address of a container that exists. Progress is stored in it, under
+   * _landing.
+   */
   @UriParam(secret = true)
   @Metadata(required = true)
   private String root = "";
@@ -30,14 +33,19 @@ public final class LandEndpoint extends StepEndpoint {
   @UriParam(defaultValue = FileNames.DEFAULT)
   private String pattern = FileNames.DEFAULT;
 
-  /** What {iothub} stands for; unless set, the hub's name, or for files the source's alias. */
+  /**
+   * What {iothub} stands for; unless set, the hub's name, simulated, or for files the source's
+   * alias.
+   */
   @UriParam private @Nullable String hub;
 
-  /** How long a file stays open, and so how long a message waits to be seen. */
+  /** How long a file stays open, and so how long a message waits to be seen; up to 12h. */
   @UriParam(defaultValue = "5m")
   private String interval = "5m";
 
-  /** The size at which a file closes sooner. It may pass this by what one read gives. */
+  /**
+   * The size at which a file closes sooner, up to 10GB. It may pass this by one read, about 1 MB.
+   */
   @UriParam(defaultValue = "100MB")
   private String size = "100MB";
 

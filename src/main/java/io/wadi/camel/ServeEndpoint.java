@@ -28,7 +28,7 @@ public final class ServeEndpoint extends WadiEndpoint {
   @Metadata(required = true)
   private String root = "";
 
-  /** What clients log in with, as the user wadi. */
+  /** What clients log in with, as the user wadi. SCRAM-SHA-256 checks it, so it is never sent. */
   @UriParam(secret = true)
   @Metadata(required = true)
   private String password = "";
@@ -37,25 +37,34 @@ public final class ServeEndpoint extends WadiEndpoint {
   @UriParam(defaultValue = ServeSettings.DEFAULT_HOST)
   private String host = ServeSettings.DEFAULT_HOST;
 
-  /** The port to listen on. */
+  /** The port to listen on; 0 takes a free one. */
   @UriParam(defaultValue = "" + ServeSettings.DEFAULT_PORT)
   private int port = ServeSettings.DEFAULT_PORT;
 
-  /** A PEM file with the server's certificate for TLS, then its chain. */
+  /** A PEM file with the server's certificate for TLS, then its chain. It is read at start. */
   @UriParam private String certificate = "";
 
-  /** A PEM file with the certificate's private key. */
+  /** A PEM file with the certificate's private key, in PKCS #8 form (BEGIN PRIVATE KEY). */
   @UriParam private String key = "";
 
-  /** How long a statement may take until its last row is read. */
+  /**
+   * How long a statement may take until its last row is read. A client can only shorten it, by SET
+   * statement_timeout.
+   */
   @UriParam(defaultValue = ServeSettings.DEFAULT_TIME_LIMIT)
   private String timeLimit = ServeSettings.DEFAULT_TIME_LIMIT;
 
-  /** What each session may hold outside Java's heap, before it spills to disk. */
+  /**
+   * What each session may hold outside Java's heap. Sorts and joins spill up to 16 times that to
+   * disk.
+   */
   @UriParam(defaultValue = ServeSettings.DEFAULT_MEMORY)
   private String memory = ServeSettings.DEFAULT_MEMORY;
 
-  /** How many sessions there can be at once. */
+  /**
+   * How many sessions there can be at once. Times memory, it is the most that queries hold
+   * together.
+   */
   @UriParam(defaultValue = "" + ServeSettings.DEFAULT_CONNECTIONS)
   private int maxConnections = ServeSettings.DEFAULT_CONNECTIONS;
 

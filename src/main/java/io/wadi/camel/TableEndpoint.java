@@ -26,22 +26,28 @@ public final class TableEndpoint extends StepEndpoint {
   /** Columns, separated by commas, by which a row replaces an earlier one. Inserts unless set. */
   @UriParam private String key = "";
 
-  /** Whether a missing table is created. */
+  /** Whether a missing table is created, with its schema. */
   @UriParam(defaultValue = "true")
   private boolean create = true;
 
-  /** The index of a table that Wadi creates. */
+  /**
+   * The index of a table that Wadi creates. On PostgreSQL and H2, clustered and nonclustered are an
+   * ordinary index, and columnstore is none.
+   */
   @UriParam(defaultValue = "none", enums = "none,clustered,nonclustered,columnstore")
   private String index = "none";
 
   /** The columns of that index, separated by commas. */
   @UriParam private String indexColumns = "";
 
-  /** What becomes of a row that the table refuses. With retry, it holds up all behind it. */
+  /**
+   * What becomes of a row that the table refuses. With retry, the job holds its position until the
+   * table is changed.
+   */
   @UriParam(defaultValue = "dead-letter", enums = "dead-letter,retry,drop")
   private String onError = "dead-letter";
 
-  /** Whether a duplicate key is an error, or is skipped and counted as dropped. */
+  /** Whether a duplicate key follows onError, or is skipped and counted as dropped. */
   @UriParam(defaultValue = "error", enums = "error,skip")
   private String onDuplicate = "error";
 

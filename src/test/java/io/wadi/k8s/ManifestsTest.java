@@ -59,7 +59,7 @@ class ManifestsTest {
         .hasMessageContaining("runAsNonroot");
   }
 
-  /** Camel K's and KEDA's definitions are not part of this project; see docs/kubernetes.md. */
+  /** Camel K's and KEDA's definitions are not part of this project; see docs/testing.md. */
   @ParameterizedTest
   @EnabledIfSystemProperty(named = "crds", matches = ".+")
   @CsvSource({
