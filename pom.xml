@@ -313,20 +313,6 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <!-- What `wadi init` writes. -->
-      <resource>
-        <directory>.</directory>
-        <targetPath>io/wadi/cli/project</targetPath>
-        <includes>
-          <include>application.properties</include>
-          <include>routes/*</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
         <groupId>org.antlr</groupId>

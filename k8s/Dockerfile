@@ -1,9 +1,8 @@
 # From the project's root: docker build -f k8s/Dockerfile -t wadi:0.1.0 .
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /build
-COPY pom.xml application.properties ./
+COPY pom.xml ./
 COPY .mvn .mvn
-COPY routes routes
 COPY src src
 RUN mvn --batch-mode --quiet -Dquick -Dmaven.test.skip package
 

@@ -25,7 +25,10 @@ record Project(Path folder) {
   /** Then a scheduled run is cut off, within {@link Shutdown}'s limit; the next takes it up. */
   private static final int SECONDS_TO_FINISH = 15;
 
-  /** Files of the project that the jar carries, by path. */
+  /**
+   * Files of the project that the jar carries, by path. They are a copy of those at a clone's root,
+   * since a user edits those, and the jar must not take in their addresses and keys.
+   */
   static Map<String, byte[]> shipped(String... paths) throws IOException {
     Map<String, byte[]> files = new LinkedHashMap<>();
     for (String path : paths) {

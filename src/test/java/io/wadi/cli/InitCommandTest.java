@@ -12,6 +12,17 @@ class InitCommandTest {
   @TempDir private Path project;
 
   @Test
+  void theProjectIsTheOneThatACloneStartsWith() {
+    assertThat(Run.of("init", project).out().lines().map(Path::of))
+        .hasSize(8)
+        .allSatisfy(
+            file ->
+                assertThat(file)
+                    .as("the copy in src/main/resources/io/wadi/cli/project")
+                    .hasSameTextualContentAs(project.relativize(file)));
+  }
+
+  @Test
   void secretsAndDataAreKeptOutOfGit() {
     assertThat(Run.of("init", project).exitCode()).isZero();
     assertThat(project.resolve(".gitignore")).hasContent("/secrets.properties\n/data/\n");
