@@ -2,19 +2,12 @@ package io.wadi.camel;
 
 import io.wadi.event.ConfigurationException;
 import io.wadi.job.Options;
-import io.wadi.lake.query.Lake;
-import io.wadi.lake.serve.LakeServer;
 import io.wadi.lake.serve.ServeSettings;
-import java.io.IOException;
-import java.sql.SQLException;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
-import org.apache.camel.support.DefaultConsumer;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Serves the lake to Power BI and other PostgreSQL clients for as long as its route runs. */
 @UriEndpoint(
@@ -77,8 +70,10 @@ public final class ServeEndpoint extends WadiEndpoint {
     if (root.isEmpty()) {
       throw new ConfigurationException("BAD_OPTION", label() + " needs the option root");
     }
-    return new Listener(
+    return new ServeConsumer(
+        this,
         processor,
+        root,
         new ServeSettings(
             host,
             port,
@@ -124,34 +119,5 @@ public final class ServeEndpoint extends WadiEndpoint {
 
   public void setMaxConnections(int maxConnections) {
     this.maxConnections = maxConnections;
-  }
-
-  /** Makes no exchanges: queries do not pass through the route. */
-  private final class Listener extends DefaultConsumer {
-    private final ServeSettings settings;
-    private @Nullable Lake lake;
-    private @Nullable LakeServer server;
-
-    Listener(Processor processor, ServeSettings settings) {
-      super(ServeEndpoint.this, processor);
-      this.settings = settings;
-    }
-
-    @Override
-    protected void doStart() throws SQLException {
-      lake = new Lake(surroundings().store(root));
-      server = new LakeServer(lake, settings);
-      LoggerFactory.getLogger(ServeEndpoint.class).info(server.greeting());
-    }
-
-    @Override
-    protected void doStop() throws IOException, SQLException {
-      if (server != null) {
-        server.close();
-      }
-      if (lake != null) {
-        lake.close();
-      }
-    }
   }
 }

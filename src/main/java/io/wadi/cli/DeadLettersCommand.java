@@ -145,20 +145,16 @@ final class DeadLettersCommand extends WadiCommand {
     } else {
       out()
           .println(
-              printable(stored.id() + "  " + stored.job() + ", " + position + " (" + stage + ")"));
-      out().println("    " + printable(letter.reason()));
+              Terminal.oneLine(
+                  stored.id() + "  " + stored.job() + ", " + position + " (" + stage + ")"));
+      out().println("    " + Terminal.oneLine(letter.reason()));
       out()
           .println(
               "    "
-                  + printable(
+                  + Terminal.oneLine(
                       payload.length() > PAYLOAD_SHOWN
                           ? payload.substring(0, PAYLOAD_SHOWN) + "..."
                           : payload));
     }
-  }
-
-  /** An event's text must not steer the terminal. */
-  private static String printable(String text) {
-    return text.replaceAll("\\p{Cc}", " ");
   }
 }

@@ -3,8 +3,6 @@ package io.wadi.cli;
 import io.wadi.event.Json;
 import io.wadi.event.decode.FoundFormat;
 import io.wadi.job.Preview;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,8 +15,6 @@ import picocli.CommandLine.Parameters;
     name = "preview",
     description = "Shows recent events of a source and the format found, and moves no position.")
 final class PreviewCommand extends WadiCommand {
-  private static final Pattern STEERS_TERMINAL = Pattern.compile("(?!\\r\\n)[\\p{Cc}&&[^\\n\\t]]");
-
   @Parameters(
       paramLabel = "SOURCE",
       description = "A hub, a Kafka topic, a file, a folder, a storage address or simulated:.")
@@ -58,11 +54,11 @@ final class PreviewCommand extends WadiCommand {
     int unreadable = 0;
     for (Preview.Item item : result.items()) {
       if (raw || item.fields() != null) {
-        out().println(printable(raw ? item.raw().stripTrailing() : Json.write(item.fields())));
+        out().println(Terminal.lines(raw ? item.raw().stripTrailing() : Json.write(item.fields())));
       }
       if (item.problem() != null) {
         unreadable++;
-        err().println(printable(item.origin().position() + ": " + item.problem()));
+        err().println(Terminal.lines(item.origin().position() + ": " + item.problem()));
       }
     }
     out().flush();
@@ -80,12 +76,5 @@ final class PreviewCommand extends WadiCommand {
         + (formats.isEmpty() ? "" : ", read as " + formats)
         + (unreadable == 0 ? "" : "; " + unreadable + " unreadable")
         + (result.cutShort() ? "; there was too much to read, so narrow the range" : "");
-  }
-
-  private static String printable(String text) {
-    return STEERS_TERMINAL
-        .matcher(text)
-        .replaceAll(
-            found -> Matcher.quoteReplacement("\\u%04x".formatted((int) found.group().charAt(0))));
   }
 }

@@ -77,16 +77,7 @@ record ResultPrinter(Result result, Dialect dialect, PrintWriter out) {
     return text.codePointCount(0, text.length());
   }
 
-  /** Data must not move the cursor or command the terminal. */
   private static List<String> printable(List<? extends @Nullable String> row) {
-    return row.stream()
-        .map(
-            cell ->
-                cell == null
-                    ? "NULL"
-                    : cell.replace("\n", "\\n")
-                        .replace("\t", "\\t")
-                        .replaceAll("\\p{Cc}", "\uFFFD"))
-        .toList();
+    return row.stream().map(cell -> cell == null ? "NULL" : Terminal.oneLine(cell)).toList();
   }
 }

@@ -28,7 +28,7 @@ class LakeQueryCommandTest {
         .isEqualTo(
             new Run(
                 0,
-                "name  half\n----  ----\na,\uFFFD      3\nNULL   100\n",
+                "name      half\n--------  ----\na,\\u001b     3\nNULL       100\n",
                 "2 rows; read 1 of 2 files, 20 bytes of 31 bytes\n"));
   }
 
