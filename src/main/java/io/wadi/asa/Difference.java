@@ -127,7 +127,7 @@ final class Difference {
 
   private static @Nullable Object asTime(@Nullable Object value) {
     Instant time =
-        value instanceof String text && text.contains("T") ? Datetimes.parse(text) : null;
+        value instanceof String text && text.contains(":") ? Datetimes.parse(text) : null;
     return time != null ? time : value;
   }
 

@@ -12,7 +12,6 @@ import io.wadi.job.Settings;
 import io.wadi.saql.Query;
 import io.wadi.saql.QuerySettings;
 import io.wadi.saql.UserFunction;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,11 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record Import(Map<String, byte[]> files, List<String> variables, List<String> remarks) {
   /** Takes a project's folder, project file or query, or an ARM template. */
   public static Import of(Path source) {
-    boolean isProjectFile = Shape.fold(source.toString()).matches(".*(asaproj(\\.json)?|\\.asaql)");
-    ProjectFolder folder =
-        Files.isDirectory(source)
-            ? new ProjectFolder(source)
-            : isProjectFile ? new ProjectFolder(source.toAbsolutePath().resolveSibling("")) : null;
+    ProjectFolder folder = ProjectFolder.at(source);
     AsaJob job = folder != null ? ProjectReader.read(folder) : TemplateReader.read(source);
     Draft draft = new Draft();
     draft.remarks.addAll(job.remarks());
@@ -70,7 +65,7 @@ public record Import(Map<String, byte[]> files, List<String> variables, List<Str
         new RouteWriter(job, draft).write(id, queryFile, inputs, outputs));
     draft.file("application.properties", draft.propertiesText());
     if (folder != null) {
-      TestSuite.copy(folder, queryFile, draft);
+      new TestImport(folder, draft).add(queryFile);
     }
     return new Import(draft.files, draft.variables, draft.remarks);
   }

@@ -74,7 +74,7 @@ final class OutputSteps {
             "onDuplicate",
             "skip",
             "maxBatchCount",
-            properties.text("MaxBatchCount").replaceFirst("\\.0*$", "")));
+            Yaml.wholeNumber(properties.text("MaxBatchCount"))));
   }
 
   private Object substituteStep(Port output) {

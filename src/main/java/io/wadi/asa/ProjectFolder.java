@@ -11,11 +11,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the files of a project, which was often written on Windows. */
 record ProjectFolder(Path root) {
   private static final Set<String> BUILD_OUTPUT =
       Set.of("bin", "obj", "deploy", "node_modules", "target");
+
+  /** From the folder itself, its project file or its query; null for any other file. */
+  static @Nullable ProjectFolder at(Path place) {
+    if (Files.isDirectory(place)) {
+      return new ProjectFolder(place);
+    }
+    return Shape.fold(place.toString()).matches(".*(asaproj(\\.json)?|\\.asaql)")
+        ? new ProjectFolder(place.toAbsolutePath().resolveSibling(""))
+        : null;
+  }
 
   /** Those in the folder and two levels below whose names end so, in any letter case. */
   List<Path> find(String ending) {

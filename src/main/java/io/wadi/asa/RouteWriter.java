@@ -117,7 +117,7 @@ final class RouteWriter {
   private String tolerance(String setting, String name) {
     return TemplateExpressions.unknownIn(job.settings()).anyMatch(setting::equalsIgnoreCase)
         ? draft.variable("job", name, setting)
-        : job.settings().text(setting);
+        : Yaml.wholeNumber(job.settings().text(setting));
   }
 
   private Map<String, Object> referenceOptions(Port input) {

@@ -13,7 +13,6 @@ import io.wadi.job.Settings;
 import io.wadi.saql.Query;
 import io.wadi.saql.QuerySettings;
 import io.wadi.saql.TimePolicy;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,9 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** The cases of one {@code testConfig.json}. Its paths start at its own folder. */
+/** Runs the cases of one {@code testConfig.json}. */
 public final class TestSuite {
   /**
    * How one case went.
@@ -34,85 +32,35 @@ public final class TestSuite {
    */
   public record Verdict(String name, List<String> failures, List<String> setAside) {}
 
-  private final Path folder;
-  private final Settings config;
+  private final TestConfig config;
+  private final Script script;
 
-  private TestSuite(Path file) {
-    this.folder = file.toAbsolutePath().resolveSibling("");
-    this.config = Settings.read(file);
+  private TestSuite(TestConfig config) {
+    this.config = config;
+    this.script = Script.read(config.query());
   }
 
   /** Takes a project's folder, or one {@code testConfig.json}. */
   public static void runAll(Path place, Consumer<Verdict> verdicts) {
     List<Path> files =
-        Files.isRegularFile(place)
-            ? List.of(place)
-            : new ProjectFolder(place).find("testconfig.json");
+        Files.isRegularFile(place) ? List.of(place) : TestConfig.find(new ProjectFolder(place));
     if (files.isEmpty()) {
       throw new ConfigurationException(
           "NO_TESTS", "there is no testConfig.json in " + place.toAbsolutePath());
     }
     for (Path file : files) {
-      TestSuite suite = new TestSuite(file);
-      Script script = Script.read(suite.query());
-      suite
-          .config
-          .list("TestCases")
-          .forEach(testCase -> verdicts.accept(suite.run(script, testCase)));
+      TestSuite suite = new TestSuite(TestConfig.read(file));
+      suite.config.cases().forEach(testCase -> verdicts.accept(suite.run(testCase)));
     }
   }
 
-  /** Adds a project's cases to an import, with their files gathered in one folder. */
-  static void copy(ProjectFolder project, String queryFile, Draft draft) {
-    for (Path file : project.find("testconfig.json").stream().limit(1).toList()) {
-      TestSuite suite = new TestSuite(file);
-      Map<Path, String> copies = new HashMap<>();
-      for (Settings testCase : suite.config.list("TestCases")) {
-        Stream.concat(testCase.list("Inputs").stream(), testCase.list("ExpectedOutputs").stream())
-            .filter(entry -> !entry.text("FilePath").isEmpty())
-            .filter(entry -> isRequired(entry) || Files.exists(suite.file(entry)))
-            .forEach(
-                entry ->
-                    entry.set(
-                        "FilePath",
-                        copies.computeIfAbsent(
-                            suite.file(entry),
-                            data -> copyData(data, copies.size() + 1, project, draft))));
-      }
-      suite.config.set("Script", "../" + queryFile);
-      draft.file("test/testConfig.json", suite.config.node().toPrettyString() + "\n");
-    }
-  }
-
-  private static String copyData(Path file, int number, ProjectFolder project, Draft draft) {
-    String name = number + "-" + file.getFileName();
-    try {
-      if (file.toRealPath().startsWith(project.root().toRealPath())) {
-        draft.files.put("test/" + name, Files.readAllBytes(file));
-        return name;
-      }
-      draft.remarks.add("the test file " + file + " lies outside the project, and stays there");
-    } catch (IOException e) {
-      draft.remarks.add("the test file " + file + " cannot be read");
-    }
-    return file.toString();
-  }
-
-  /** The project file is trusted first, since Azure's tools let {@code Script} go stale. */
-  private Path query() {
-    ProjectFolder project = new ProjectFolder(folder.resolveSibling(""));
-    Path named = ProjectFolder.resolve(folder, config.text("Script"));
-    boolean useNamed = project.manifest().text("startFile").isEmpty() && Files.isRegularFile(named);
-    return useNamed ? named : project.query().orElse(named);
-  }
-
-  private Verdict run(Script script, Settings testCase) {
+  private Verdict run(Settings testCase) {
     Verdict verdict = new Verdict(testCase.text("Name"), new ArrayList<>(), new ArrayList<>());
     Map<String, Path> inputs = new HashMap<>();
     Map<String, Path> references = new HashMap<>();
     for (Settings input : testCase.list("Inputs")) {
       (Shape.fold(input.text("Type")).startsWith("reference") ? references : inputs)
-          .put(Shape.fold(input.text("InputAlias", "Name")), file(input));
+          .put(Shape.fold(input.text("InputAlias", "Name")), config.file(input));
     }
     try {
       if (inputs.isEmpty()) {
@@ -146,24 +94,16 @@ public final class TestSuite {
     for (Settings expected : testCase.list("ExpectedOutputs")) {
       String alias = expected.text("OutputAlias");
       List<Struct> actual = rows.get(Shape.fold(alias));
-      if (!isRequired(expected)) {
+      if (!TestConfig.isRequired(expected)) {
         continue;
       }
       if (actual == null) {
         failures.add("the query has no output '" + alias + "'");
       } else {
-        new Difference(SampleRun.readWhole(file(expected)), actual)
+        new Difference(SampleRun.readWhole(config.file(expected)), actual)
             .describe()
             .forEach(line -> failures.add(alias + ": " + line));
       }
     }
-  }
-
-  private static boolean isRequired(Settings entry) {
-    return !entry.text("Required").equalsIgnoreCase("false");
-  }
-
-  private Path file(Settings entry) {
-    return ProjectFolder.resolve(folder, entry.text("FilePath"));
   }
 }

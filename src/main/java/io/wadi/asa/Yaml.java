@@ -25,6 +25,11 @@ final class Yaml {
     return map("to", map("uri", uri, "parameters", parameters));
   }
 
+  /** Azure's tools may write 60 as 60.0. */
+  static String wholeNumber(String text) {
+    return text.replaceFirst("\\.0*$", "");
+  }
+
   static String write(Object document) {
     DumpSettings settings =
         DumpSettings.builder().setDefaultFlowStyle(FlowStyle.BLOCK).setSplitLines(false).build();

@@ -32,6 +32,7 @@ class ImportCommandTest {
   @Test
   void aProjectKeepsItsSettingsAndTestsButNoSecret() throws IOException {
     writeProject();
+    write("asa/Test/more/testConfig.json", "{}");
     Run run = Run.of("import", folder.resolve("asa"), folder.resolve("wadi"));
     assertThat(run.out())
         .contains(
@@ -40,7 +41,8 @@ class ImportCommandTest {
             "DEVICES_KEY",
             "ALARMS_KEY",
             "the output 'board' is Power BI",
-            "'unused' is left out");
+            "'unused' is left out",
+            "only the first such file");
     assertThat(folder.resolve("wadi/routes/pumps.camel.yaml"))
         .content()
         .contains(
@@ -239,7 +241,7 @@ class ImportCommandTest {
     write("asa/pumps.asaql", "\uFEFF" + QUERY);
     write(
         "asa/JobConfig.json",
-        "\uFEFF{'ScriptType':'JobConfig','CompatibilityLevel':'1.2','EventsLateArrivalMaxDelayInSeconds':30,'EventsOutOfOrderMaxDelayInSeconds':2,'EventsOutOfOrderPolicy':'Drop','OutputErrorPolicy':'Retry'}");
+        "\uFEFF{'ScriptType':'JobConfig','CompatibilityLevel':'1.2','EventsLateArrivalMaxDelayInSeconds':30,'EventsOutOfOrderMaxDelayInSeconds':2.0,'EventsOutOfOrderPolicy':'Drop','OutputErrorPolicy':'Retry'}");
     String hub =
         "'DataSourceType':'Event Hub','EventHubProperties':{'ServiceBusNamespace':'plant','EventHubName':'in','ConsumerGroupName':'pumps','SharedAccessPolicyName':'listen','SharedAccessPolicyKey':'s3cret'}}";
     write(

@@ -11,7 +11,6 @@ import java.util.function.IntPredicate;
  * is matched at its first place and nothing is ever tried again.
  */
 final class LikePattern {
-
   private final List<List<IntPredicate>> pieces = new ArrayList<>();
 
   /** The escape is one character, or empty for none. */

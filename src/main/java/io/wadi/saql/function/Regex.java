@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * backtracking, so a match gets a budget of steps.
  */
 final class Regex {
-
   private static final Pattern QUANTIFIER = Pattern.compile("\\{\\d+(,\\d*)?}");
 
   /** Null for an invalid pattern, which matches nothing. */

@@ -83,11 +83,12 @@ final class Inputs {
   void stamp(Script.From from, Script.TimestampBy clause, Relation relation) {
     Frame frame = new Frame();
     // The input's own name may be used here even when it has an alias.
-    Name used = clause.time() instanceof Expression.Path path ? path.first() : null;
-    boolean usesName = used != null && from.name() != null && used.is(from.name().text());
-    boolean isQualified =
-        usesName && clause.time() instanceof Expression.Path path && path.parts().size() > 1;
-    Source source = new Source(frame, from.name(), isQualified ? null : from.alias(), relation);
+    boolean usesName =
+        from.name() != null
+            && clause.time() instanceof Expression.Path path
+            && path.parts().size() > 1
+            && path.first().is(from.name().text());
+    Source source = new Source(frame, from.name(), usesName ? null : from.alias(), relation);
     Binder binder =
         new Binder(new Scope(context, frame, List.of(source)), Binder.Clause.TIMESTAMP_BY);
     Term time = binder.bind(clause.time());

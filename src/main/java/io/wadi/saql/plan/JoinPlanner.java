@@ -114,7 +114,6 @@ final class JoinPlanner {
   private JoinCondition split(Set<Integer> leftSlots, Set<Integer> rightSlots) {
     List<Term> leftKeys = new ArrayList<>();
     List<Term> rightKeys = new ArrayList<>();
-
     for (Conjunct conjunct : conjuncts) {
       Term a = sideReading(conjunct, leftSlots);
       Term b = sideReading(conjunct, rightSlots);

@@ -64,7 +64,6 @@ public final class ScriptParser {
 
   /** Comes before parsing, since the parser and all that follows it recurse. */
   private void checkNesting() {
-
     Deque<Integer> outer = new ArrayDeque<>();
     int base = 0;
     int depth = 0;
