@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,13 +29,13 @@ record ProjectFolder(Path root) {
         : null;
   }
 
-  /** Those in the folder and two levels below whose names end so, in any letter case. */
+  /** Those in the folder and two levels below whose names end so in any case, nearest first. */
   List<Path> find(String ending) {
     try (Stream<Path> files = Files.walk(root, 3)) {
       return files
           .filter(file -> Shape.fold(file.toString()).endsWith(ending) && Files.isRegularFile(file))
           .filter(file -> !isBuildOutput(root.relativize(file)))
-          .sorted()
+          .sorted(Comparator.comparing(Path::getNameCount).thenComparing(Comparator.naturalOrder()))
           .toList();
     } catch (IOException e) {
       throw new ConfigurationException("FILE_NOT_FOUND", "cannot read the folder " + root);

@@ -30,7 +30,7 @@ final class Shapes {
   private static final Shape GEO_JSON = Shape.of("type", "coordinates");
   private static final GeometryFactory FACTORY = new GeometryFactory();
 
-  /** A join tests each event against every fence of its reference data, which outlives them. */
+  /** A join tests each event against every fence, so one is kept as long as its value is. */
   private static final Map<Object, Geometry> FENCES =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -53,12 +53,12 @@ final class Shapes {
   }
 
   static Geometry read(Object value) {
-    if (value instanceof Struct record && "Point".equals(record.get("type"))) {
-      return parse(value);
+    Geometry known = FENCES.get(value);
+    if (known != null) {
+      return known;
     }
-    Geometry shape = FENCES.get(value);
-    if (shape == null) {
-      shape = parse(value);
+    Geometry shape = parse(value);
+    if (!(shape instanceof Point)) {
       FENCES.put(value, shape);
     }
     return shape;

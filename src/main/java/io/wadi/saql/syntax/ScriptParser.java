@@ -41,7 +41,9 @@ public final class ScriptParser {
     errors.checkTouchingTokens();
     errors.checkInnerSelects();
     try {
-      return new ScriptBuilder(mistakes).script(parser.script());
+      SaqlParser.ScriptContext tree = parser.script();
+      mistakes.throwIfAny();
+      return new ScriptBuilder(mistakes).script(tree);
     } catch (ParseCancellationException first) {
       int next = report(first);
       while (next < tokens.size()) {
