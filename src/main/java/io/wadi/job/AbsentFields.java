@@ -2,15 +2,16 @@ package io.wadi.job;
 
 import io.wadi.event.Event;
 import io.wadi.event.Shape;
+import io.wadi.event.Struct;
 import io.wadi.saql.Query;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 
-/** Finds the fields that a query reads and no event has, since they quietly read as NULL. */
+/** Finds the fields that a query reads and no record has, since they quietly read as NULL. */
 final class AbsentFields {
   private final Query query;
   private final Map<String, Set<String>> byInput = new TreeMap<>();
@@ -19,30 +20,46 @@ final class AbsentFields {
     this.query = query;
   }
 
+  /** An empty table is named too, since a failed export leaves one. */
+  static List<String> inReference(Query query, String alias, List<Struct> rows) {
+    if (rows.isEmpty()) {
+      return List.of("The reference data " + alias + " has no rows.");
+    }
+    Set<String> absent = named(query, alias);
+    strikeOut(absent, rows, Struct::shape);
+    return absent.stream().map(name -> note("row", alias, name)).toList();
+  }
+
   void see(String input, List<Event> events) {
-    for (Event event : events) {
-      Set<String> absent = byInput.computeIfAbsent(input, this::fieldsRead);
-      if (absent.isEmpty()) {
-        return;
-      }
-      Shape shape = event.fields().shape();
-      absent.removeIf(name -> shape.indexOf(name) >= 0);
+    if (!events.isEmpty()) {
+      Set<String> absent = byInput.computeIfAbsent(input, first -> named(query, input));
+      strikeOut(absent, events, event -> event.fields().shape());
     }
   }
 
   List<String> describe() {
-    List<String> notes = new ArrayList<>();
-    byInput.forEach(
-        (input, names) ->
-            names.forEach(
-                name ->
-                    notes.add(
-                        "No event of %s has the field '%s', so it is NULL."
-                            .formatted(input, name))));
-    return notes;
+    return byInput.entrySet().stream()
+        .flatMap(input -> input.getValue().stream().map(name -> note("event", input.getKey(), name)))
+        .toList();
   }
 
-  private Set<String> fieldsRead(String input) {
-    return new TreeSet<>(query.fieldsNamed(input).fields().keySet());
+  private static Set<String> named(Query query, String alias) {
+    return new TreeSet<>(query.fieldsNamed(alias).fields().keySet());
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Records in a row mostly share their shape.
+  private static <T> void strikeOut(Set<String> absent, List<T> records, Function<T, Shape> shapeOf) {
+    Shape previous = null;
+    for (int i = 0; i < records.size() && !absent.isEmpty(); i++) {
+      Shape shape = shapeOf.apply(records.get(i));
+      if (shape != previous) {
+        absent.removeIf(name -> shape.indexOf(name) >= 0);
+        previous = shape;
+      }
+    }
+  }
+
+  private static String note(String kind, String alias, String name) {
+    return "No %s of %s has the field '%s', so it is NULL.".formatted(kind, alias, name);
   }
 }

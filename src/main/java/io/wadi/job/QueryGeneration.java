@@ -63,6 +63,12 @@ final class QueryGeneration extends Generation {
   }
 
   @Override
+  boolean finish() {
+    query.warnOfAbsentFields();
+    return true;
+  }
+
+  @Override
   @Nullable Throwable failure() {
     if (claim.isLost()) {
       turns()

@@ -17,9 +17,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.wadi.event.Struct;
 
 /** A run of a job's query, kept supplied with reference data. One thread has it at a time. */
 public final class RunningQuery {
+  private static final Logger LOG = LoggerFactory.getLogger(Job.class);
+
   /** Stored in place of an earlier query's state, when this one has none. */
   private static final StateChange NO_STATE = new StateChange(true, new byte[0]);
 
@@ -32,6 +37,7 @@ public final class RunningQuery {
 
   private final Plan plan;
   private final QueryRun run;
+  private final AbsentFields absent;
   private final Map<String, List<Reference.Version>> supplied = new HashMap<>();
   private final Map<String, List<Row>> carriedRows = new HashMap<>();
   private final Map<Partition, Position> positions = new HashMap<>();
@@ -42,6 +48,7 @@ public final class RunningQuery {
   RunningQuery(Plan plan, List<Partition> partitions, List<byte[]> log) {
     this.plan = plan;
     this.run = plan.query().start(partitions, log);
+    this.absent = new AbsentFields(plan.query());
   }
 
   /** For {@link #replay} alone. */
@@ -70,9 +77,14 @@ public final class RunningQuery {
   void feed(List<Chunk> chunks) {
     supplyReferences();
     for (Chunk chunk : chunks) {
+      absent.see(chunk.partition().input(), chunk.events());
       chunk.feed(run);
       positions.put(chunk.partition(), chunk.slice().end());
     }
+  }
+
+  void warnOfAbsentFields() {
+    absent.describe().forEach(LOG::warn);
   }
 
   /** For any thread: the partitions that should wait, so that the state stays small. */
@@ -135,18 +147,23 @@ public final class RunningQuery {
   }
 
   private void supplyReferences() {
-    plan.references()
-        .forEach(
-            (alias, reference) -> {
-              List<Reference.Version> versions = reference.versions();
-              List<Reference.Version> earlier =
-                  Objects.requireNonNullElse(supplied.put(alias, versions), List.of());
-              if (!versions.equals(earlier)) {
-                Set<Reference.Version> known = Set.copyOf(earlier);
-                versions.stream()
-                    .filter(one -> !known.contains(one))
-                    .forEach(one -> run.reference(alias, one.from(), one.rows()));
-              }
-            });
+    plan.references().forEach((alias, reference) -> supply(alias, reference.versions()));
+  }
+
+  private void supply(String alias, List<Reference.Version> versions) {
+    List<Reference.Version> earlier =
+        Objects.requireNonNullElse(supplied.put(alias, versions), List.of());
+    if (!versions.equals(earlier)) {
+      Set<Reference.Version> known = Set.copyOf(earlier);
+      versions.stream()
+          .filter(one -> !known.contains(one))
+          .forEach(one -> run.reference(alias, one.from(), () -> read(alias, one)));
+    }
+  }
+
+  private List<Struct> read(String alias, Reference.Version version) {
+    List<Struct> rows = version.rows().get();
+    AbsentFields.inReference(plan.query(), alias, rows).forEach(LOG::warn);
+    return rows;
   }
 }

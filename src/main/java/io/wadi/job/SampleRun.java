@@ -52,6 +52,7 @@ public record SampleRun(
     QueryRun run = query.start(partitions, List.of());
     for (String alias : query.references()) {
       List<Struct> table = readWhole(Objects.requireNonNull(references.get(alias)));
+      AbsentFields.inReference(query, alias, table).forEach(hints);
       run.reference(alias, Instant.MIN, () -> table);
     }
     ReadingOrder order =

@@ -1,0 +1,53 @@
+package io.wadi.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.wadi.event.decode.Encoding;
+import io.wadi.saql.Query;
+import io.wadi.saql.QuerySettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AbsentFieldsTest {
+  private static final Query JOIN =
+      Query.compile(
+          "join.asaql",
+          "SELECT d.site FROM input i JOIN devices d ON i.id = d.deviceId",
+          QuerySettings.DEFAULT.withReferences(Set.of("devices")));
+
+  @TempDir private Path folder;
+
+  @Test
+  void referenceDataThatFitsNeedsNoHint() throws IOException {
+    assertThat(hints("DEVICEID,Site,unused\na,Oslo,1\n")).isEmpty();
+  }
+
+  @Test
+  void aColumnThatIsSpelledOtherwiseIsNamed() throws IOException {
+    assertThat(hints("Device Id,site\na,Oslo\n"))
+        .containsExactly("No row of devices has the field 'deviceid', so it is NULL.");
+  }
+
+  @Test
+  void anEmptyTableIsNamed() throws IOException {
+    assertThat(hints("deviceId,site\n")).containsExactly("The reference data devices has no rows.");
+  }
+
+  private List<String> hints(String devices) throws IOException {
+    List<String> hints = new ArrayList<>();
+    new SampleRun(
+            JOIN,
+            Map.of("input", Files.writeString(folder.resolve("in.json"), "{\"id\":\"a\"}")),
+            Map.of("devices", Files.writeString(folder.resolve("devices.csv"), devices)),
+            Encoding.AUTO)
+        .run((output, row) -> {}, letter -> {}, hints::add);
+    return hints;
+  }
+}
