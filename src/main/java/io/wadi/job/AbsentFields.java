@@ -39,7 +39,8 @@ final class AbsentFields {
 
   List<String> describe() {
     return byInput.entrySet().stream()
-        .flatMap(input -> input.getValue().stream().map(name -> note("event", input.getKey(), name)))
+        .flatMap(
+            input -> input.getValue().stream().map(name -> note("event", input.getKey(), name)))
         .toList();
   }
 
@@ -48,7 +49,8 @@ final class AbsentFields {
   }
 
   @SuppressWarnings("ReferenceEquality") // Records in a row mostly share their shape.
-  private static <T> void strikeOut(Set<String> absent, List<T> records, Function<T, Shape> shapeOf) {
+  private static <T> void strikeOut(
+      Set<String> absent, List<T> records, Function<T, Shape> shapeOf) {
     Shape previous = null;
     for (int i = 0; i < records.size() && !absent.isEmpty(); i++) {
       Shape shape = shapeOf.apply(records.get(i));

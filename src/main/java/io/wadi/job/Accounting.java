@@ -17,7 +17,6 @@ import io.wadi.sql.Moment;
 import io.wadi.sql.StoredJob;
 import io.wadi.sql.WrittenRows;
 import io.wadi.sql.dialect.Table;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -161,7 +160,7 @@ public final class Accounting {
   }
 
   private void readSources() {
-    Map<Partition, Position> stored = positions.byAlias(job.positions());
+    Map<Partition, Position> stored = plan.storedPositions().byAlias(job.positions());
     List<Standing> standings = Standing.of(sources, stored);
     Map<Partition, Long> resets = new HashMap<>();
     job.resets().forEach(reset -> resets.put(positions.byAlias(reset.partition()), reset.next()));
@@ -215,17 +214,15 @@ public final class Accounting {
               .reread(partition.id(), since(), standing.position(), signal::raise),
           messages -> decoder.decode(from(first, messages)),
           false);
-      while (!intake.isExhausted()) {
-        Chunk chunk = intake.next(Set.of(), true);
-        if (chunk == null) {
-          signal.await(Duration.ofMillis(250));
-        } else {
-          events += chunk.records();
-          Map<String, List<Row>> rows =
-              query.replay(partition.input(), null, chunk.events()).rows();
-          tables.forEach(table -> table.given(rows));
-        }
-      }
+      intake.drain(
+          signal,
+          Set::of,
+          chunk -> {
+            events += chunk.records();
+            Map<String, List<Row>> rows =
+                query.replay(partition.input(), null, chunk.events()).rows();
+            tables.forEach(table -> table.given(rows));
+          });
     }
   }
 

@@ -5,6 +5,7 @@ import io.wadi.event.Partition;
 import io.wadi.event.decode.Decoded;
 import io.wadi.source.PartitionReader;
 import io.wadi.source.Slice;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -12,12 +13,17 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads partitions in turn and decodes their slices on all cores, keeping their order. */
 final class Intake implements AutoCloseable {
+  /** For a reader that has something to say without waking its caller. */
+  static final Duration BETWEEN_POLLS = Duration.ofMillis(250);
+
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final Executor DECODERS =
       Executors.newFixedThreadPool(
@@ -96,6 +102,18 @@ final class Intake implements AutoCloseable {
       }
     }
     return decoding.isEmpty() ? null : decoding.remove().join();
+  }
+
+  /** Gives each chunk until all partitions have ended, or the signal that they raise says stop. */
+  void drain(Signal signal, Supplier<Set<Partition>> ahead, Consumer<Chunk> taker) {
+    while (!isExhausted() && !signal.isStopping()) {
+      Chunk chunk = next(ahead.get(), true);
+      if (chunk == null) {
+        signal.await(BETWEEN_POLLS);
+      } else {
+        taker.accept(chunk);
+      }
+    }
   }
 
   /** Whether every partition has ended and all its chunks were taken. */

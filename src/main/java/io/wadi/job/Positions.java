@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Where a job keeps its positions, seen from outside and whether or not an instance runs it. */
 public sealed interface Positions extends AutoCloseable {
@@ -39,7 +38,7 @@ public sealed interface Positions extends AutoCloseable {
 
     @Override
     public Map<Partition, Position> read() {
-      return byAlias(stored().map(StoredJob::positions).orElse(Map.of()));
+      return names().byAlias(stored().map(StoredJob::positions).orElse(Map.of()));
     }
 
     @Override
@@ -49,8 +48,8 @@ public sealed interface Positions extends AutoCloseable {
           .reset(
               checkpoints.job(),
               stored ->
-                  plan.apply(byAlias(stored)).stream()
-                      .map(move -> move.of(rename(move.partition(), first(), "")))
+                  plan.apply(names().byAlias(stored)).stream()
+                      .map(move -> move.of(names().toStore(move.partition())))
                       .toList())
           .stream()
           .map(move -> move.of(byAlias(move.partition())))
@@ -59,20 +58,11 @@ public sealed interface Positions extends AutoCloseable {
 
     /** The first input's partitions are stored without its alias. */
     public Partition byAlias(Partition stored) {
-      return rename(stored, "", first());
+      return names().byAlias(stored);
     }
 
-    Map<Partition, Position> byAlias(Map<Partition, Position> stored) {
-      return stored.entrySet().stream()
-          .collect(Collectors.toMap(entry -> byAlias(entry.getKey()), Map.Entry::getValue));
-    }
-
-    private String first() {
-      return checkpoints.plan().storedPositions().inputs().get(0);
-    }
-
-    private static Partition rename(Partition partition, String from, String to) {
-      return partition.input().equals(from) ? new Partition(to, partition.id()) : partition;
+    private StoredPositions names() {
+      return checkpoints.plan().storedPositions();
     }
 
     @Override

@@ -15,7 +15,6 @@ final class Pump {
   /** Keeps a trickle from costing a transaction for each event. */
   private static final Duration BETWEEN_COMMITS = Duration.ofMillis(50);
 
-  private static final Duration BETWEEN_POLLS = Duration.ofMillis(250);
   private static final Duration DRAIN_LIMIT = Duration.ofSeconds(15);
 
   private final Generation generation;
@@ -52,7 +51,7 @@ final class Pump {
       if (chunk != null) {
         gather(chunk);
       } else if (!isHeldBack()) {
-        signal.await(BETWEEN_POLLS);
+        signal.await(Intake.BETWEEN_POLLS);
       } else if (full || System.nanoTime() >= dueAt) {
         send(true);
       } else {
@@ -70,7 +69,7 @@ final class Pump {
       if (isHeldBack()) {
         send(true);
       } else {
-        signal.await(BETWEEN_POLLS);
+        signal.await(Intake.BETWEEN_POLLS);
       }
     }
   }

@@ -5,6 +5,7 @@ import io.wadi.event.Partition;
 import io.wadi.event.Position;
 import io.wadi.saql.Query;
 import io.wadi.saql.StateMismatchException;
+import io.wadi.saql.TimePolicy;
 import io.wadi.source.Start;
 import io.wadi.sql.Claim;
 import java.time.Duration;
@@ -24,9 +25,6 @@ import org.slf4j.LoggerFactory;
 record Recovery(
     Plan plan, Inputs inputs, List<Partition> partitions, Signal signal, JobStatus.Lane status) {
   private static final Logger LOG = LoggerFactory.getLogger(Job.class);
-
-  /** How long before its own time an event may have arrived and still count. */
-  private static final Duration EARLY_ARRIVAL = Duration.ofMinutes(5);
 
   RunningQuery recover(Claim claim) {
     List<byte[]> log = RunningQuery.logOf(claim);
@@ -86,7 +84,7 @@ record Recovery(
   }
 
   private Instant neededFor(Instant firstResult) {
-    return firstResult.minus(plan.query().lookBack()).minus(EARLY_ARRIVAL);
+    return firstResult.minus(plan.query().lookBack()).minus(TimePolicy.EARLY_ARRIVAL);
   }
 
   private void recall(
@@ -99,14 +97,7 @@ record Recovery(
                   inputs.source(partition).reread(partition.id(), since, end, signal::raise),
                   inputs.decoder(partition),
                   false));
-      while (!intake.isExhausted() && !signal.isStopping()) {
-        Chunk chunk = intake.next(query.run().partitionsAhead(), true);
-        if (chunk == null) {
-          signal.await(Duration.ofMillis(250));
-        } else {
-          query.recall(chunk, keepRows);
-        }
-      }
+      intake.drain(signal, query.run()::partitionsAhead, chunk -> query.recall(chunk, keepRows));
     }
     query.startAt(until);
   }

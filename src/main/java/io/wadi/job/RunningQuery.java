@@ -5,6 +5,7 @@ import io.wadi.event.Partition;
 import io.wadi.event.Position;
 import io.wadi.event.Row;
 import io.wadi.event.StateChange;
+import io.wadi.event.Struct;
 import io.wadi.job.reference.Reference;
 import io.wadi.saql.QueryRun;
 import io.wadi.saql.Results;
@@ -19,7 +20,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.wadi.event.Struct;
 
 /** A run of a job's query, kept supplied with reference data. One thread has it at a time. */
 public final class RunningQuery {

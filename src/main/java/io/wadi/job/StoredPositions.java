@@ -18,7 +18,7 @@ record StoredPositions(List<String> inputs) {
   static final String FIRST = "";
 
   Map<Partition, Position> read(Claim claim) {
-    Map<Partition, Position> positions = rename(claim.positions(), FIRST, inputs.get(0));
+    Map<Partition, Position> positions = byAlias(claim.positions());
     Set<String> stored =
         positions.keySet().stream().map(Partition::input).collect(Collectors.toSet());
     if (!inputs.containsAll(stored) && !stored.containsAll(inputs)) {
@@ -28,6 +28,20 @@ record StoredPositions(List<String> inputs) {
               .formatted(stored, inputs));
     }
     return positions;
+  }
+
+  Partition byAlias(Partition stored) {
+    return stored.input().equals(FIRST) ? new Partition(inputs.get(0), stored.id()) : stored;
+  }
+
+  Map<Partition, Position> byAlias(Map<Partition, Position> stored) {
+    return rename(stored, FIRST, inputs.get(0));
+  }
+
+  Partition toStore(Partition partition) {
+    return partition.input().equals(inputs.get(0))
+        ? new Partition(FIRST, partition.id())
+        : partition;
   }
 
   Map<Partition, Position> toStore(Map<Partition, Position> positions) {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record TimePolicy(
     @Nullable Duration outOfOrder, @Nullable Duration lateArrival, Action action) {
+  /** How long before its own time an event may arrive. */
+  public static final Duration EARLY_ARRIVAL = Duration.ofMinutes(5);
+
   public static final TimePolicy DEFAULT =
       new TimePolicy(Duration.ofSeconds(5), null, Action.DEAD_LETTER);
 

@@ -9,8 +9,7 @@ record Tolerances(long outOfOrder, long lateArrival) {
   /** How long a partition has to be silent before it stops holding time back. */
   static final long GRACE = 5 * Ticks.SECOND;
 
-  /** How long before its own time an event may arrive. */
-  static final long EARLY_ARRIVAL = 300 * Ticks.SECOND;
+  static final long EARLY_ARRIVAL = Ticks.of(TimePolicy.EARLY_ARRIVAL);
 
   static Tolerances of(TimePolicy policy) {
     return new Tolerances(ticks(policy.outOfOrder()), ticks(policy.lateArrival()));
