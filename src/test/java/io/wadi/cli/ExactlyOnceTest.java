@@ -1,6 +1,5 @@
 package io.wadi.cli;
 
-
 import io.wadi.testing.Postgres;
 import io.wadi.testing.Readings;
 import io.wadi.testing.Sql;

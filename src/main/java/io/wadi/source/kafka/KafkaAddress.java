@@ -38,7 +38,6 @@ final class KafkaAddress {
           "client.id", "wadi",
           "isolation.level", "read_committed",
           "default.api.timeout.ms", "30000",
-          "max.poll.records", "2000",
           // The system's own size grows as needed. Kafka's 64 KB splits a fetch into many reads.
           "receive.buffer.bytes", "-1",
           "enable.metrics.push", "false",

@@ -35,6 +35,11 @@ final class KafkaReader implements PartitionReader {
   /** How far a record's timestamp may be from our clock, and still be taken as its arrival. */
   private static final Duration SKEW = Duration.ofSeconds(2);
 
+  /** For all of a topic's readers. Each holds about four portions: fetched, or ready as slices. */
+  private static final int READ_AHEAD_BYTES = 32 << 20;
+
+  private static final int LEAST_PORTION = 64 << 10;
+
   private final Topic topic;
   private final TopicPartition partition;
   private final HubEnvelope.Log log;
@@ -44,6 +49,9 @@ final class KafkaReader implements PartitionReader {
 
   /** The offset before which to stop. */
   private final long end;
+
+  /** The bytes of a fetch, and of a slice. */
+  private final int portion;
 
   private volatile @Nullable Throwable failure;
   private Offset offset;
@@ -58,11 +66,16 @@ final class KafkaReader implements PartitionReader {
     this.end = end;
     this.wakeUp = wakeUp;
     from.requireReadable(topic, this.partition);
+    portion = portionAmong(topic.partitionCount());
     log = new HubEnvelope.Log(topic.name() + "/" + from.topicId(), Instant.EPOCH, partition);
     ready.add(new Slice(List.of(), from.position(), null, from.next() >= end));
     thread = new Thread(this::run, "wadi-kafka" + partition);
     thread.setDaemon(true);
     thread.start();
+  }
+
+  private static int portionAmong(int partitions) {
+    return Math.max(LEAST_PORTION, Math.min(SLICE_BYTES, READ_AHEAD_BYTES / 4 / partitions));
   }
 
   /** A failure is thrown once all that came before it has been taken. */
@@ -85,6 +98,9 @@ final class KafkaReader implements PartitionReader {
     wakeUp.run();
     Map<String, Object> properties = topic.address().properties();
     properties.keySet().removeAll(List.of("group.id", "group.instance.id"));
+    properties.putIfAbsent("max.partition.fetch.bytes", portion);
+    // A compressed fetch unpacks to many times its size.
+    properties.putIfAbsent("max.poll.records", portion / 512);
     try (Consumer<byte[], byte[]> consumer = new KafkaConsumer<>(properties)) {
       consumer.assign(List.of(partition));
       consumer.seek(partition, offset.next());
@@ -129,7 +145,9 @@ final class KafkaReader implements PartitionReader {
     boolean checkDue = now.isAfter(checkedAt.plus(BETWEEN_CHECKS));
     if (checkDue) {
       // The consumer would read on in a new topic of the same name, if that is long enough.
-      offset.requireSameTopic(topic);
+      if (!topic.recentId().equals(offset.topicId())) {
+        offset.requireSameTopic(topic);
+      }
       checkedAt = now;
     }
     if (position > offset.next()) {
@@ -151,7 +169,7 @@ final class KafkaReader implements PartitionReader {
       if (record.offset() >= end) {
         break;
       }
-      if (bytes >= SLICE_BYTES) {
+      if (bytes >= portion) {
         give(messages, new Offset(record.offset(), offset.topicId(), arrival, notBefore));
         messages = new ArrayList<>();
         bytes = 0;

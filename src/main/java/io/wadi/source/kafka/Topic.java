@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
@@ -29,14 +30,15 @@ import org.jspecify.annotations.Nullable;
 /** Asks the brokers about a topic, and fails in Wadi's terms. Any thread may call it. */
 final class Topic implements AutoCloseable {
   private static final Duration RETENTION_TRUSTED_FOR = Duration.ofMinutes(1);
+  private static final Duration ID_TRUSTED_FOR = Duration.ofMillis(500);
 
   private final KafkaAddress address;
   private final String name;
   private @Nullable Admin admin;
   private boolean closed;
-  private volatile Retention retention = new Retention(null, Instant.MIN);
-
-  private record Retention(@Nullable Duration length, Instant trustedUntil) {}
+  private final Remembered<Optional<Duration>> retention =
+      new Remembered<>(RETENTION_TRUSTED_FOR, () -> Optional.ofNullable(askRetention()));
+  private final Remembered<String> recentId = new Remembered<>(ID_TRUSTED_FOR, this::id);
 
   Topic(KafkaAddress address, String name) {
     this.address = address;
@@ -65,6 +67,11 @@ final class Topic implements AutoCloseable {
     return id == null || id.equals(Uuid.ZERO_UUID) ? "" : id.toString();
   }
 
+  /** For the check that every partition's reader repeats. */
+  String recentId() {
+    return recentId.get();
+  }
+
   long first(TopicPartition partition) {
     return offset(partition, OffsetSpec.earliest());
   }
@@ -87,10 +94,7 @@ final class Topic implements AutoCloseable {
 
   /** Null when no time limit removes records. */
   @Nullable Duration retention() {
-    if (Instant.now().isAfter(retention.trustedUntil())) {
-      retention = new Retention(askRetention(), Instant.now().plus(RETENTION_TRUSTED_FOR));
-    }
-    return retention.length();
+    return retention.get().orElse(null);
   }
 
   private @Nullable Duration askRetention() {
