@@ -213,13 +213,13 @@ class StoreTest {
   private Store failingAfter(int requests) {
     AtomicInteger left = new AtomicInteger(requests);
     return through(
-            (proxy, method, arguments) -> {
-              Object answer = left.get() > 0 ? method.invoke(store, arguments) : null;
-              if (left.decrementAndGet() <= 0) {
-                throw new OutageException("CUT", "the link is cut", null);
-              }
-              return answer;
-            });
+        (proxy, method, arguments) -> {
+          Object answer = left.get() > 0 ? method.invoke(store, arguments) : null;
+          if (left.decrementAndGet() <= 0) {
+            throw new OutageException("CUT", "the link is cut", null);
+          }
+          return answer;
+        });
   }
 
   private static Store through(InvocationHandler handler) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param retention how long a replaced file stays for the readers that may still use it
  */
 public record Curation(
-    RawFiles from,
+    RawPattern from,
     DeltaTable dataset,
     @Nullable UserQuery query,
     List<Pivot> pivots,
@@ -33,7 +33,7 @@ public record Curation(
       String partitionBy,
       String retention) {
     return new Curation(
-        new RawFiles(from),
+        new RawPattern(from),
         dataset,
         query,
         Options.list(pivots).stream().map(Pivot::parse).toList(),

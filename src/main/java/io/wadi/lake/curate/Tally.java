@@ -30,17 +30,19 @@ final class Tally {
   }
 
   /** {@code unmatched} is the pattern, if it found no file at all. */
-  Task.Report report(@Nullable RawFiles unmatched, List<WadiException> problems) {
+  Task.Report report(@Nullable RawPattern unmatched, List<WadiException> problems) {
     String taken =
         files == 0
             ? "no new raw files"
             : "%s taken: %s, %s"
                 .formatted(
-                    some(files, "raw file"), some(rows, "row"), some(deadLetters, "dead letter"));
+                    counted(files, "raw file"),
+                    counted(rows, "row"),
+                    counted(deadLetters, "dead letter"));
     return new Task.Report(
         (unmatched == null ? taken : "no raw file matches " + unmatched)
-            + (merged > 0 ? "; " + some(merged, "small file") + " merged" : "")
-            + (removed > 0 ? "; " + some(removed, "old file") + " removed" : ""),
+            + (merged > 0 ? "; " + counted(merged, "small file") + " merged" : "")
+            + (removed > 0 ? "; " + counted(removed, "old file") + " removed" : ""),
         Map.of(
             "files",
             files,
@@ -55,7 +57,7 @@ final class Tally {
         problems);
   }
 
-  static String some(long count, String thing) {
+  static String counted(long count, String thing) {
     return String.format(Locale.ROOT, "%d %s%s", count, thing, count == 1 ? "" : "s");
   }
 }

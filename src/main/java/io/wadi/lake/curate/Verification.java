@@ -1,6 +1,6 @@
 package io.wadi.lake.curate;
 
-import static io.wadi.lake.curate.Tally.some;
+import static io.wadi.lake.curate.Tally.counted;
 
 import io.wadi.lake.delta.Column;
 import io.wadi.lake.delta.Compaction;
@@ -82,7 +82,7 @@ public final class Verification {
     if (rows != progress.rows()) {
       differs(
           "the dataset has %s, and its runs wrote %d"
-              .formatted(some(rows, "row"), progress.rows()));
+              .formatted(counted(rows, "row"), progress.rows()));
     }
     if (matchesLines) {
       matchLines();
@@ -179,7 +179,7 @@ public final class Verification {
   private static String describe(long expected, long found) {
     return expected == found
         ? "has other values in the dataset"
-        : "gives " + some(expected, "row") + ", and the dataset has " + found;
+        : "gives " + counted(expected, "row") + ", and the dataset has " + found;
   }
 
   private static boolean namesLines(Schema schema) {
@@ -194,13 +194,13 @@ public final class Verification {
   private String summary(long rows, long gone) {
     return "%s in %s: %d curated, %s; %s in the dataset, %s; %s%s"
         .formatted(
-            some(goodLines + deadLetters, "line"),
-            some(unchanged.size(), "raw file"),
+            counted(goodLines + deadLetters, "line"),
+            counted(unchanged.size(), "raw file"),
             goodLines,
-            some(deadLetters, "dead letter"),
-            some(rows, "row"),
+            counted(deadLetters, "dead letter"),
+            counted(rows, "row"),
             matchesLines ? "matched line by line" : "counted only, since they lack _file and _line",
-            gone > 0 ? some(gone, "curated file") + " no longer listed; " : "",
-            differences == 0 ? "no differences" : some(differences, "difference"));
+            gone > 0 ? counted(gone, "curated file") + " no longer listed; " : "",
+            differences == 0 ? "no differences" : counted(differences, "difference"));
   }
 }

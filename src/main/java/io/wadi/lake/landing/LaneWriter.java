@@ -41,7 +41,7 @@ final class LaneWriter implements Sink.Writer {
   private long callsHeeded;
   private Duration interval;
   private Draft<Landed> draft;
-  private @Nullable RawFile file;
+  private @Nullable OpenFile file;
   private String folder = "";
   private long folderSecond = Long.MIN_VALUE;
 
@@ -107,7 +107,7 @@ final class LaneWriter implements Sink.Writer {
     }
     if (file == null) {
       String path = names.path(lane.isEmpty() ? "0" : lane, time, sequence);
-      file = new RawFile(draft.file(path), sequence);
+      file = new OpenFile(draft.file(path), sequence);
     }
     file.add(message, sequence);
     total++;

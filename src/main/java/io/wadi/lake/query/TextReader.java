@@ -9,45 +9,11 @@ import io.wadi.lake.tsql.Type;
 import io.wadi.saql.syntax.Spelling;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Reads CSV, and what Synapse reads as CSV of one column: JSON lines and whole documents. */
 record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
   static final int LONGEST_LINE = 16_000_000;
-
-  /** Text that a type would take, but perhaps not as it was meant. */
-  private record Misfit(int shortest, String pattern, String why, String types) {}
-
-  private static final String YEAR_NOT_FIRST = "^ *\\d{1,3}[-./]";
-
-  private static final Map<Type.Kind, Misfit> MISFITS =
-      Map.of(
-          // Over 15 digits before the point, or over the 17 in all with which a double is written.
-          Type.Kind.FLOAT,
-          new Misfit(
-              16,
-              "^[-+ 0]*[1-9]\\d{15}|^[-+ 0.]*[1-9](\\.?\\d){16,}\\.?[1-9]",
-              "has more digits than a float holds",
-              "decimal, varchar or float"),
-          Type.Kind.DATE,
-          new Misfit(
-              1,
-              YEAR_NOT_FIRST + "|:",
-              "is not a date alone that starts with its year",
-              "datetime2, or as varchar and CONVERT it with a style"),
-          Type.Kind.DATETIME2,
-          new Misfit(
-              1,
-              YEAR_NOT_FIRST + "|:[\\d.]+ ?[+-][0:]*[1-9]",
-              "has an offset, or does not start with its year",
-              "datetimeoffset, or as varchar and CONVERT it with a style"),
-          Type.Kind.DATETIMEOFFSET,
-          new Misfit(
-              1,
-              YEAR_NOT_FIRST,
-              "does not start with its year",
-              "varchar and CONVERT it with a style"));
 
   private static final String AS_TEXT = "all_varchar = true";
 
@@ -109,21 +75,9 @@ record TextReader(Execution execution, Rowset.Csv csv) implements FileReader {
         FILE_NUMBER);
   }
 
-  /** A type that was only guessed refuses a value that it would change. */
   private static String value(Rowset.Field field, String text, boolean isInferred) {
     String value = field.type().read(text, Type.TEXT);
-    Misfit misfit = isInferred ? MISFITS.get(field.type().kind()) : null;
-    return misfit == null
-        ? value
-        : "CASE WHEN strlen(%s) >= %d AND regexp_matches(%1$s, %s) THEN error(%1$s || %s) ELSE %s END"
-            .formatted(
-                text,
-                misfit.shortest(),
-                Quote.text(misfit.pattern()),
-                Quote.text(
-                    " %s; declare %s in WITH as %s"
-                        .formatted(misfit.why(), field.name(), misfit.types())),
-                value);
+    return isInferred ? Misfit.guard(field, text, value) : value;
   }
 
   private static String find(Rowset.Field field, List<String> columns) {

@@ -29,8 +29,7 @@ final class JsonNumbers {
    */
   static String protect(String json) {
     return Template.share(
-        json,
-        text -> ifAtStake(text, rarely(List.of(text), whole -> marked(whole.get(0))), text));
+        json, text -> ifAtStake(text, rarely(List.of(text), whole -> marked(whole.get(0))), text));
   }
 
   /** Takes the marks from a value or a part that was read from {@link #protect}ed JSON. */

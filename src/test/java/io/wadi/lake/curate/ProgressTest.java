@@ -103,7 +103,10 @@ class ProgressTest {
             (method, path, proceed) ->
                 method.equals("list") && path.equals("raw/") ? old : proceed.call()));
     String oldPart =
-        lake.files().stream().filter(path -> path.endsWith(".gz")).reduce((a, b) -> b).orElseThrow();
+        lake.files().stream()
+            .filter(path -> path.endsWith(".gz"))
+            .reduce((a, b) -> b)
+            .orElseThrow();
     byte[] restored = lake.store.read("raw/0.json").orElseThrow();
     lake.store.delete("raw/0.json");
     lake.write("1.json", "{'n':1}");

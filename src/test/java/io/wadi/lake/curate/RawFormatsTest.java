@@ -216,7 +216,7 @@ class RawFormatsTest {
     lake.query =
         new UserQuery(
             "q",
-            "SELECT s, coalesce(d, TRY_CAST(d_string AS DOUBLE)) AS n, if(abs(n) < 1e15, n, 0) AS d, _line FROM raw",
+            "SELECT s, coalesce(d, TRY_CAST(d_string AS DOUBLE)) AS either, if(abs(either) < 1e15, either, 0) AS d, _line FROM raw",
             "duckdb");
     lake.curate();
 
@@ -231,6 +231,6 @@ class RawFormatsTest {
   }
 
   private List<String> matches(String glob) {
-    return new RawFiles(glob).list(lake.store).stream().map(file -> file.path()).toList();
+    return new RawPattern(glob).list(lake.store).stream().map(file -> file.path()).toList();
   }
 }

@@ -7,7 +7,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -161,7 +160,8 @@ class FilesTest {
     byte[] whole = gzip("1\n".repeat(100_000));
     lake.store.create("cut.csv.gz", Arrays.copyOf(whole, whole.length - 40));
     lake.store.create("long.csv.gz", gzip("1\n" + "2".repeat(17_000_000) + "\n"));
-    String sql = "SELECT COUNT(doc) FROM OPENROWSET(BULK '%s.csv.gz', " + TestLake.JSON_LINES + " r";
+    String sql =
+        "SELECT COUNT(doc) FROM OPENROWSET(BULK '%s.csv.gz', " + TestLake.JSON_LINES + " r";
     assertThatThrownBy(() -> lake.tsql(sql.formatted("cut")))
         .hasMessageContaining("BAD_GZIP: cut.csv.gz is damaged or cut short");
     assertThatThrownBy(() -> lake.duck("FROM 'cut.csv.gz'")).hasMessageContaining("BAD_GZIP");

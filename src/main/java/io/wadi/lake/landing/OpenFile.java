@@ -9,7 +9,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 
 /** A file that is being written. Its store's failures are unchecked, and pass through. */
-final class RawFile {
+final class OpenFile {
   private static final int BUFFER_BYTES = 64 << 10;
 
   private final Draft<Landed>.StagedFile staged;
@@ -19,7 +19,7 @@ final class RawFile {
   private long lastSequence;
   private long messages;
 
-  RawFile(Draft<Landed>.StagedFile staged, long firstSequence) {
+  OpenFile(Draft<Landed>.StagedFile staged, long firstSequence) {
     this.staged = staged;
     this.firstSequence = firstSequence;
     buffer = new BufferedOutputStream(staged, BUFFER_BYTES);

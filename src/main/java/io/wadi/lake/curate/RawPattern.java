@@ -7,11 +7,11 @@ import io.wadi.store.Store;
 import java.util.List;
 
 /** The files that a pattern names, where a folder stands for all below it. None is a dataset's. */
-final class RawFiles {
+final class RawPattern {
   private final String written;
   private final Glob glob;
 
-  RawFiles(String pattern) {
+  RawPattern(String pattern) {
     written = pattern.replace('\\', '/').replaceFirst("^(\\./)+", "");
     if (written.isBlank() || written.matches("(/|\\w+:).*|(.*/)?\\.\\.(/.*)?")) {
       throw new ConfigurationException(
