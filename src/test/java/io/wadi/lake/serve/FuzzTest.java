@@ -7,6 +7,7 @@ import static io.wadi.lake.serve.WireClient.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.wadi.lake.serve.WireClient.Reply;
 import io.wadi.lake.serve.wire.PgType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,13 +15,32 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Damaged messages get an error or a closed connection. A hang fails by the client's time-out. */
 class FuzzTest {
-  private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 150);
-  private final Random random = new Random(Long.getLong("fuzz.seed", 20260307));
+  private static final int ROUNDS = Integer.getInteger("rounds", 150);
+  private static final List<String> NAMES = List.of("", "", "", "c");
+  private static final List<String> COMMANDS =
+      """
+      begin; commit; rollback; rollback and chain; savepoint a; release a; rollback to a; discard all
+      deallocate c; deallocate all; close c; close all; fetch 2 from c; fetch all c; show all; reset all
+      declare c cursor for select * from readings; declare "" cursor for select 1; fetch ""; -- none
+      set local time zone 'Asia/Kolkata'; set statement_timeout = '90s'; show a.b; set a.b = 1, 2
+      select * from readings; select $1; select 1 / (4 - "Seq") from readings; select * from lines"""
+          .lines()
+          .flatMap(line -> Stream.of(line.split("; ")))
+          .toList();
+  private static final List<String> ODD_PIECES =
+      List.of(
+          """
+          0 -1 2147483648 9223372036854775808 1e999 NULL '' '{' '{,}' 'infinity' '24:00' E'\\U000fffff' E'\\ud800'
+          $0 $1 $99999 * () [] :: ::regclass ::varchar(0) ::numeric(99) ::int[][] "" . , ; ' " /* 🐢 %s"""
+              .split("\\s"));
+
+  private final Random random = new Random(Long.getLong("seed", 20260307));
   private final ServedLake lake = ServedLake.shared();
 
   @AfterEach
@@ -99,17 +119,59 @@ class FuzzTest {
   }
 
   @Test
+  void soundMessagesInAnyOrderLeaveTheSessionUsable() throws Exception {
+    try (WireClient client = lake.logIn()) {
+      for (int round = 0; round < ROUNDS; round++) {
+        StringBuilder sent = new StringBuilder();
+        for (int left = random.nextInt(8); left > 0; left--) {
+          byte[] message = anyMessage();
+          sent.append(new String(message, UTF_8));
+          client.write(message);
+        }
+        orderly(WireClient.transcript(client.send('S').untilReady(), true) + " for " + sent);
+        orderly(WireClient.transcript(client.simple(anyOf(COMMANDS)), false).toString());
+      }
+      assertThat(WireClient.rows(client.simple("rollback; select 1"))).containsExactly("1");
+    }
+  }
+
+  @Test
   void shuffledSqlIsAnsweredOrRefused() throws Exception {
-    List<String> queries = LikePostgresTest.queries().toList();
+    List<String> statements =
+        Stream.of(LikePostgresTest.queries().toList(), PowerBi.NAVIGATION, COMMANDS)
+            .flatMap(List::stream)
+            .toList();
     try (WireClient client = lake.logIn()) {
       for (int round = 0; round < 2 * ROUNDS; round++) {
-        List<String> pieces =
-            new ArrayList<>(List.of(queries.get(random.nextInt(queries.size())).split("\\b", 0)));
-        pieces.set(random.nextInt(pieces.size()), pieces.get(random.nextInt(pieces.size())));
+        List<String> pieces = new ArrayList<>(pieces(anyOf(statements)));
+        List<String> others = anyOf(List.of(pieces, pieces(anyOf(statements)), ODD_PIECES));
+        pieces.set(random.nextInt(pieces.size()), anyOf(others));
         String sql = String.join("", pieces);
-        orderly(WireClient.transcript(client.simple(sql), false) + " for " + sql);
+        List<Reply> replies = round % 2 == 0 ? client.simple(sql) : client.batch(true, sql);
+        orderly(WireClient.transcript(replies, true) + " for " + sql);
+        client.simple("rollback; discard all");
       }
     }
+  }
+
+  private byte[] anyMessage() throws IOException {
+    String name = anyOf(NAMES);
+    short format = (short) random.nextInt(2);
+    return switch (random.nextInt(9)) {
+      case 0, 1 -> message('P', name, anyOf(COMMANDS), NONE);
+      case 2, 3 -> message('B', anyOf(NAMES), name, NONE, NONE, ONE, format);
+      case 4 -> message('B', anyOf(NAMES), name, ONE, format, ONE, 2, "1", NONE);
+      case 5, 6 -> message('E', name, random.nextInt(4) - 1);
+      default -> message(anyOf(List.of('D', 'D', 'C')), anyOf(List.of("S", "P")) + name);
+    };
+  }
+
+  private static List<String> pieces(String sql) {
+    return List.of(sql.split("\\b", 0));
+  }
+
+  private <T> T anyOf(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
   }
 
   private byte[] damaged(byte[]... messages) {
