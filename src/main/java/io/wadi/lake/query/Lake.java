@@ -16,7 +16,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /** A store as a database. Its sessions share the cache of remote files. Any thread may use it. */
 public final class Lake implements AutoCloseable {
-  private static final int MOST_TABLES_KEPT = 256;
+  private static final int MOST_TABLES_KEPT = 10_000;
 
   final Store store;
   final FileCache cache;

@@ -77,6 +77,13 @@ select '{"a":{"b":1}}'::json -> 'a' ->> 'b' a, '{"a":1}'::json ->> 'a' = '1' b
 select sum("Seq"::int) / count(*) a from readings
 select 1 as "a%s", 'x' as "a%s", 'y' as "%d"
 
+-- One table's columns, and conditions that only seem to ask for one
+select column_name::text, ordinal_position::int, data_type::text, numeric_scale::int from information_schema.columns c where c.table_name = 'readings' and ordinal_position > 1 order by 2
+select count(*) from information_schema.columns where table_name = 'nowhere'
+select count(*) from information_schema.columns where (table_name = 'nowhere' or table_name = 'readings') and not table_name = 'lines'
+select (select count(*) from information_schema.columns c where o.table_name = 'x' and c.table_name like 'readings') n from (select 'x' as table_name) o
+select attname::text, attnum, attlen, atttypmod from pg_attribute where attrelid = 'readings'::regclass and attnum > 0 order by 2
+
 -- Mistakes
 select * from nowhere
 select nothing from readings

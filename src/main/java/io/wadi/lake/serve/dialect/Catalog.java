@@ -3,7 +3,6 @@ package io.wadi.lake.serve.dialect;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.wadi.lake.duck.Quote;
 import io.wadi.lake.serve.wire.Field;
 import io.wadi.lake.serve.wire.Handshake;
 import io.wadi.lake.serve.wire.PgType;
@@ -11,34 +10,18 @@ import io.wadi.lake.serve.wire.SqlState;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one query's templates can know of the lake and the session, looked up only if they ask. */
 public final class Catalog {
   public static final String SCHEMA = "public";
   static final String DATABASE = Handshake.NAME;
-
-  /** The words that must be quoted to serve as names. */
-  private static final String RESERVED_WORDS =
-      """
-      all analyse analyze and anti any array as asc asof asymmetric at authorization binary both by
-      case cast check collate collation column concurrently constraint create cross current_catalog
-      current_date current_role current_schema current_time current_timestamp current_user default
-      deferrable desc describe distinct do else end except false fetch for foreign freeze from full
-      glob grant group having ilike in initially inner intersect into is isnull join lambda lateral
-      leading left like limit localtime localtimestamp natural not notnull null offset on only or
-      order outer overlaps pivot placing positional primary qualify references returning right select
-      semi session_user show similar some summarize symmetric table tablesample then to trailing true
-      union unique unpack unpivot user using variadic verbose when where window with"""
-          .replaceAll("\\s+", "|");
-
-  private static final Pattern QUOTED = Pattern.compile("\"((?:[^\"]++|\"\")*+)\"");
 
   /** A view, which has a definition, or else a dataset. */
   public record Relation(
@@ -61,15 +44,26 @@ public final class Catalog {
     this.process = process;
   }
 
+  /** The same catalog with only the relations of this name or number. */
+  Catalog only(String relation) {
+    Catalog part = new Catalog(lake, settings, process);
+    part.relations = new LinkedHashMap<>(relations());
+    part.relations
+        .entrySet()
+        .removeIf(
+            one -> !List.of(one.getKey().toString(), one.getValue().name()).contains(relation));
+    return part;
+  }
+
   /** The value of a template's {@code $name}, mostly JSON. */
   String json(String name) {
     return written.computeIfAbsent(
-        name, fact -> fact.equals("reserved_words") ? RESERVED_WORDS : fact(fact).toString());
+        name, fact -> fact.equals("reserved_words") ? Identifiers.RESERVED_WORDS : fact(fact).toString());
   }
 
   /** What a constant such as {@code 'readings'::regclass} stands for. */
   String resolve(String type, String text) {
-    String name = unquoted(text).replaceFirst("^(pg_catalog|public)\\.", "");
+    String name = Identifiers.unquoted(text).replaceFirst("^(pg_catalog|public)\\.", "");
     if (type.equals("regproc") || text.matches("\\d+")) {
       return name;
     }
@@ -95,10 +89,13 @@ public final class Catalog {
       case "schema_names" -> schemaNames();
       case "relations" -> relationList();
       case "columns" -> columns();
-      case "relation_names" -> byNumber(r -> path(r, Catalog::quotedIfNeeded));
+      case "column_types" -> columnTypes();
+      case "relation_names" -> byNumber(r -> path(r, Identifiers::quotedIfNeeded));
       case "definitions" -> byNumber(Relation::definition);
       case "qualified" -> byNumber(r -> r.schema().equals(SCHEMA) ? null : r.schema());
       case "sizes" -> sizes();
+      case "total_size" ->
+          Trees.JSON.valueToTree(relations().values().stream().mapToLong(Relation::bytes).sum());
       default -> throw new IllegalArgumentException(name);
     };
   }
@@ -128,18 +125,6 @@ public final class Catalog {
         + spelling.apply(relation.name());
   }
 
-  private static String quotedIfNeeded(String name) {
-    return name.matches("[a-z_][a-z0-9_]*") && !name.matches(RESERVED_WORDS)
-        ? name
-        : Quote.name(name);
-  }
-
-  private static String unquoted(String path) {
-    return QUOTED
-        .matcher(path)
-        .replaceAll(name -> Matcher.quoteReplacement(name.group(1).replace("\"\"", "\"")));
-  }
-
   private ObjectNode byNumber(Function<Relation, @Nullable String> property) {
     ObjectNode values = Trees.JSON.createObjectNode();
     relations()
@@ -147,19 +132,18 @@ public final class Catalog {
     return values.removeIf(JsonNode::isNull);
   }
 
-  /** Each has the number and the names by which its size can be asked for. */
+  /** By number, and by name with and without the schema, in lower case. */
   private JsonNode sizes() {
-    ArrayNode list = Trees.JSON.createArrayNode();
+    ObjectNode sizes = Trees.JSON.createObjectNode();
     relations()
         .forEach(
             (number, relation) ->
-                list.addObject()
-                    .put("bytes", relation.bytes())
-                    .putArray("names")
-                    .add(number.toString())
-                    .add(path(relation, UnaryOperator.identity()))
-                    .add(relation.schema() + "." + relation.name()));
-    return list;
+                Stream.of(
+                        number.toString(),
+                        path(relation, UnaryOperator.identity()),
+                        relation.schema() + "." + relation.name())
+                    .forEach(key -> sizes.put(key.toLowerCase(Locale.ROOT), relation.bytes())));
+    return sizes;
   }
 
   private JsonNode schemaNames() {
@@ -182,25 +166,41 @@ public final class Catalog {
     return list;
   }
 
+  /** A type is a place in {@link #columnTypes}, so that a large lake's columns fit in a query. */
   private JsonNode columns() {
+    List<Field> types = distinctTypes();
     ArrayNode list = Trees.JSON.createArrayNode();
     for (Map.Entry<Integer, Relation> entry : relations().entrySet()) {
-      int place = 0;
-      for (Field field : entry.getValue().columns().get()) {
-        list.addObject()
-            .put("relation", entry.getKey())
-            .put("schema", entry.getValue().schema())
-            .put("table", entry.getValue().name())
-            .put("name", field.name())
-            .put("number", ++place)
-            .put("type", field.oid())
-            .put("length", field.length())
-            .put("modifier", field.modifier())
-            .put("sql_type", field.array() ? "ARRAY" : field.type().sqlName)
-            .put("short_type", (field.array() ? "_" : "") + field.type().shortName());
+      Relation relation = entry.getValue();
+      ObjectNode table = list.addObject().put("oid", entry.getKey());
+      table.put("schema", relation.schema()).put("name", relation.name());
+      for (Field field : relation.columns().get()) {
+        table.withArrayProperty("columns").add(field.name());
+        table.withArrayProperty("types").add(types.indexOf(field.unnamed()) + 1);
       }
     }
     return list;
+  }
+
+  private JsonNode columnTypes() {
+    ArrayNode list = Trees.JSON.createArrayNode();
+    for (Field field : distinctTypes()) {
+      list.addObject()
+          .put("oid", field.oid())
+          .put("length", field.length())
+          .put("modifier", field.modifier())
+          .put("sql_name", field.array() ? "ARRAY" : field.type().sqlName)
+          .put("name", (field.array() ? "_" : "") + field.type().shortName());
+    }
+    return list;
+  }
+
+  private List<Field> distinctTypes() {
+    return relations().values().stream()
+        .flatMap(relation -> relation.columns().get().stream())
+        .map(Field::unnamed)
+        .distinct()
+        .toList();
   }
 
   private static JsonNode types() {

@@ -32,6 +32,16 @@ final class Expansion {
   }
 
   JsonNode query(String template, List<JsonNode> arguments) throws SQLException {
+    return fill(template, arguments, catalog);
+  }
+
+  /** A table of the catalog, with only the rows about the relations of this name or number. */
+  JsonNode about(String template, String relation) throws SQLException {
+    return fill(template, List.of(), catalog.only(relation));
+  }
+
+  private JsonNode fill(String template, List<JsonNode> arguments, Catalog facts)
+      throws SQLException {
     if (++uses > MAX_USES || catalogCharacters > MAX_CATALOG_CHARACTERS) {
       throw SqlState.PAST_LIMIT.error("the query has too many functions or catalog tables");
     }
@@ -40,11 +50,10 @@ final class Expansion {
         name ->
             name.startsWith("_")
                 ? arguments.get(Integer.parseInt(name.substring(1)) - 1)
-                : fact(name));
+                : fact(facts.json(name)));
   }
 
-  private JsonNode fact(String name) {
-    String json = catalog.json(name);
+  private JsonNode fact(String json) {
     catalogCharacters += json.length();
     return Trees.string(json);
   }

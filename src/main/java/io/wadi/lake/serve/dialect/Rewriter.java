@@ -10,6 +10,9 @@ import java.util.Map;
 
 /** Walks one query's tree from the leaves up, and replaces what DuckDB would do otherwise. */
 final class Rewriter {
+  /** The property by which a SELECT passes its {@link SoughtTable} down to its FROM. */
+  private static final String SOUGHT = "sought";
+
   private final Expansion expansion;
   private final Calls calls;
   private final Casts casts;
@@ -33,6 +36,8 @@ final class Rewriter {
     if (object.path("type").asText().equals("TABLE_FUNCTION")) {
       return tableFunction(object);
     }
+    SoughtTable.of(object)
+        .ifPresent(relation -> object.withObjectProperty("from_table").put(SOUGHT, relation));
     ColumnNames.assign(object.path("select_list"));
     for (Map.Entry<String, JsonNode> field : object.properties()) {
       field.setValue(rewrite(field.getValue()));
@@ -69,8 +74,14 @@ final class Rewriter {
     String schema = table.path("schema_name").asText();
     String name = table.path("table_name").asText().toLowerCase(Locale.ROOT);
     String template = "FROM " + (schema.isEmpty() ? "" : schema + ".") + name;
+    JsonNode sought = table.remove(SOUGHT);
     if (expansion.has(template)) {
-      return subquery(table, name, expansion.query(template, List.of()));
+      return subquery(
+          table,
+          name,
+          sought == null
+              ? expansion.query(template, List.of())
+              : expansion.about(template, sought.asText()));
     }
     return schema.equals(Catalog.SCHEMA) ? table.put("schema_name", "") : table;
   }

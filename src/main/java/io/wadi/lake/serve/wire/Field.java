@@ -58,6 +58,11 @@ public record Field(String name, PgType type, boolean array, int modifier, Strin
     return new Field(name, type, array, -1, readAs.equals(element) ? AS_IT_IS : conversion);
   }
 
+  /** Equal for columns of the same type. */
+  public Field unnamed() {
+    return new Field("", type, array, modifier, conversion);
+  }
+
   public boolean needsConversion() {
     return !conversion.equals(AS_IT_IS);
   }

@@ -25,12 +25,13 @@ FROM pg_tables: SELECT r.schema AS schemaname, r.name AS tablename, 'wadi' AS ta
 FROM pg_views: SELECT r.schema AS schemaname, r.name AS viewname, 'wadi' AS viewowner,
   json_extract_string($definitions, '/' || r.oid) AS definition
   FROM (SELECT unnest(from_json($relations, '[{"oid":"INT","schema":"TEXT","name":"TEXT","kind":"TEXT"}]')) AS r) WHERE r.kind = 'v';
-FROM pg_attribute: SELECT c.relation AS attrelid, c.name AS attname, c.type AS atttypid, -1 AS attstattarget,
-  c.length AS attlen, c.number AS attnum, c.modifier AS atttypmod, 'p' AS attstorage, '' AS attcompression,
+FROM pg_attribute: SELECT r.oid AS attrelid, name AS attname, t.oid AS atttypid, -1 AS attstattarget,
+  t.length AS attlen, number::INT2 AS attnum, t.modifier AS atttypmod, 'p' AS attstorage, '' AS attcompression,
   false AS attnotnull, false AS atthasdef, '' AS attidentity, '' AS attgenerated, false AS attisdropped,
   true AS attislocal, 0 AS attinhcount, 0 AS attcollation, NULL::TEXT[] AS attacl, NULL::TEXT[] AS attoptions
-  FROM (SELECT unnest(from_json($columns,
-    '[{"relation":"INT","name":"TEXT","type":"INT","length":"INT2","number":"INT2","modifier":"INT"}]')) AS c);
+  FROM (SELECT r, unnest(r.columns) AS name, generate_subscripts(r.columns, 1) AS number,
+      from_json($column_types, '[{"oid":"INT","length":"INT2","modifier":"INT"}]')[unnest(r.types)] AS t
+    FROM (SELECT unnest(from_json($columns, '[{"oid":"INT","columns":["TEXT"],"types":["INT"]}]')) AS r));
 
 -- Drivers know an array by the names of the functions that read it.
 FROM pg_type: SELECT t.oid, t.name AS typname, 11 AS typnamespace, 10 AS typowner, t.length AS typlen, 'b' AS typtype,
@@ -53,19 +54,20 @@ FROM information_schema.tables: SELECT 'wadi' AS table_catalog, r.schema AS tabl
 FROM information_schema.views: SELECT 'wadi' AS table_catalog, r.schema AS table_schema, r.name AS table_name,
   json_extract_string($definitions, '/' || r.oid) AS view_definition, 'NO' AS is_updatable
   FROM (SELECT unnest(from_json($relations, '[{"oid":"INT","schema":"TEXT","name":"TEXT","kind":"TEXT"}]')) AS r) WHERE r.kind = 'v';
-FROM information_schema.columns: SELECT 'wadi' AS table_catalog, c.schema AS table_schema, c."table" AS table_name,
-  c.name AS column_name, c.number AS ordinal_position, NULL::TEXT AS column_default, 'YES' AS is_nullable,
-  c.sql_type AS data_type, NULL::INT AS character_maximum_length, NULL::INT AS character_octet_length,
-  CASE c.short_type WHEN 'int2' THEN 16 WHEN 'int4' THEN 32 WHEN 'int8' THEN 64 WHEN 'float4' THEN 24 WHEN 'float8' THEN 53
-    WHEN 'numeric' THEN (nullif(c.modifier, -1) - 4) >> 16 END AS numeric_precision,
-  CASE WHEN c.short_type = 'numeric' THEN 10 WHEN numeric_precision > 0 THEN 2 END AS numeric_precision_radix,
-  CASE WHEN c.short_type = 'numeric' THEN (nullif(c.modifier, -1) - 4) & 65535
-    WHEN c.short_type IN ('int2', 'int4', 'int8') THEN 0 END AS numeric_scale,
-  CASE WHEN c.short_type = 'date' THEN 0 WHEN c.short_type LIKE 'time%' OR c.short_type = 'interval' THEN 6 END AS datetime_precision,
+FROM information_schema.columns: SELECT 'wadi' AS table_catalog, r.schema AS table_schema, r.name AS table_name,
+  name AS column_name, number::INT AS ordinal_position, NULL::TEXT AS column_default, 'YES' AS is_nullable,
+  t.sql_name AS data_type, NULL::INT AS character_maximum_length, NULL::INT AS character_octet_length,
+  CASE t.name WHEN 'int2' THEN 16 WHEN 'int4' THEN 32 WHEN 'int8' THEN 64 WHEN 'float4' THEN 24 WHEN 'float8' THEN 53
+    WHEN 'numeric' THEN (nullif(t.modifier, -1) - 4) >> 16 END AS numeric_precision,
+  CASE WHEN t.name = 'numeric' THEN 10 WHEN numeric_precision > 0 THEN 2 END AS numeric_precision_radix,
+  CASE WHEN t.name = 'numeric' THEN (nullif(t.modifier, -1) - 4) & 65535
+    WHEN t.name IN ('int2', 'int4', 'int8') THEN 0 END AS numeric_scale,
+  CASE WHEN t.name = 'date' THEN 0 WHEN t.name LIKE 'time%' OR t.name = 'interval' THEN 6 END AS datetime_precision,
   NULL::TEXT AS collation_name, NULL::TEXT AS domain_name, 'wadi' AS udt_catalog, 'pg_catalog' AS udt_schema,
-  c.short_type AS udt_name, 'NO' AS is_identity, 'NEVER' AS is_generated, 'NO' AS is_updatable
-  FROM (SELECT unnest(from_json($columns,
-    '[{"schema":"TEXT","table":"TEXT","name":"TEXT","number":"INT","sql_type":"TEXT","short_type":"TEXT","modifier":"INT"}]')) AS c);
+  t.name AS udt_name, 'NO' AS is_identity, 'NEVER' AS is_generated, 'NO' AS is_updatable
+  FROM (SELECT r, unnest(r.columns) AS name, generate_subscripts(r.columns, 1) AS number,
+      from_json($column_types, '[{"name":"TEXT","sql_name":"TEXT","modifier":"INT"}]')[unnest(r.types)] AS t
+    FROM (SELECT unnest(from_json($columns, '[{"schema":"TEXT","name":"TEXT","columns":["TEXT"],"types":["INT"]}]')) AS r));
 
 -- Functions that stand in the place of a table.
 FROM string_to_array/2: SELECT string_split($1, $2);

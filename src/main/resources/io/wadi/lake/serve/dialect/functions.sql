@@ -96,10 +96,9 @@ format_type/2: CASE WHEN CAST($2 AS INTEGER) > 0
 pg_get_viewdef/1, pg_get_viewdef/2: json_extract_string($definitions, '/' || $1);
 -- Calls gives these the parts of a name or number.
 pg_total_relation_size/1, pg_relation_size/1, pg_table_size/1:
-  CAST(list_sum([0] || list_transform(from_json($sizes, '[{"names":["TEXT"],"bytes":"BIGINT"}]'), lambda "a size":
-    if(lower(array_to_string($1, '.')) IN list_transform("a size".names, lambda "a name": lower("a name")), "a size".bytes, 0))) AS BIGINT);
+  coalesce(from_json($sizes, '"MAP(TEXT, BIGINT)"')[lower(array_to_string($1, '.'))], 0);
 pg_indexes_size/1: CAST(0 AS BIGINT);
-pg_database_size/1: CAST(list_sum([0] || CAST(json_extract($sizes, '$[*].bytes') AS BIGINT[])) AS BIGINT);
+pg_database_size/1: CAST($total_size AS BIGINT);
 pg_size_pretty/1: format_bytes(CAST($1 AS BIGINT));
 pg_table_is_visible/1: NOT json_exists($qualified, '/' || $1);
 pg_type_is_visible/1, pg_function_is_visible/1, pg_has_role/2, pg_has_role/3: true;
