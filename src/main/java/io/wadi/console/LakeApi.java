@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class LakeApi implements AutoCloseable {
   private static final LakeLimits LIMITS = new LakeLimits(true, Duration.ofMinutes(1), 512 << 20);
   private static final int MOST_ROWS = 1000;
+
+  /** A browser takes seconds to lay out more. */
+  private static final int MOST_CELLS = 50_000;
+
   private static final String ROOT = "lake.root";
 
   /** The name is empty when the project has no lake. */
@@ -99,7 +103,7 @@ final class LakeApi implements AutoCloseable {
       }
       List<List<@Nullable String>> rows = new ArrayList<>();
       boolean more = result.next();
-      for (; more && rows.size() < MOST_ROWS; more = result.next()) {
+      for (; more && rows.size() < rowsShown(headings.size()); more = result.next()) {
         List<@Nullable String> row = new ArrayList<>();
         cells.row().forEach(cell -> row.add(cell == null ? null : Grid.shorten(cell)));
         rows.add(row);
@@ -121,7 +125,11 @@ final class LakeApi implements AutoCloseable {
       sizes.add("strlen(CAST(#" + i + " AS VARCHAR))");
     }
     return "SELECT %s FROM (FROM (%s) LIMIT %d) WHERE %s"
-        .formatted(named, sql, MOST_ROWS + 1, Streaming.heapGuard(sizes.toString()));
+        .formatted(named, sql, rowsShown(columns.getColumnCount()) + 1, Streaming.heapGuard(sizes.toString()));
+  }
+
+  private static int rowsShown(int columns) {
+    return Math.min(MOST_ROWS, MOST_CELLS / columns);
   }
 
   private <T> T inSession(Work<T> work) throws SQLException {

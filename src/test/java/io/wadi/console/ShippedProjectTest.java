@@ -87,6 +87,8 @@ class ShippedProjectTest {
     assertThat(answer.at("/table/rows")).hasSize(1000);
     assertThat(answer.at("/table/rows/999/0").asText()).isEqualTo("2001");
     assertThat(answer.get("more").asBoolean()).isTrue();
+    assertThat(lake("SELECT value" + ", 1".repeat(99) + rows).json().at("/table/rows"))
+        .hasSize(500);
   }
 
   @Test
