@@ -107,7 +107,7 @@ class KafkaSourceTest {
 
   @Test
   void largeRecordsComeInSlicesWhoseEndsFitThem() {
-    String large = "x".repeat(200_000);
+    String large = "x".repeat(PartitionReader.SLICE_BYTES * 2 / 5);
     broker.append(topic, large, large, large, large, large, large, large);
     Reading reading = read(source, null);
 
