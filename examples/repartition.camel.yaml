@@ -15,24 +15,25 @@
         writers: per-partition
       steps:
         - to: wadi-query:routes/repartition-send.asaql
-        - filter: # a batch may move the position and have no rows
-            simple: "${body.size()} > 0"
+        - split:
+            method: # spreads the devices over 100 keys, with at most 200 rows to a message
+              beanType: io.wadi.camel.Bundles
+              method: "by(${body}, 'deviceId', 100, 200)"
+            stopOnException: true
+            parallelProcessing: true # the second query restores the order
             steps:
-              - split:
-                  simple: "${body}"
-                  stopOnException: true
-                  parallelProcessing: true # the second query restores the order
-                  steps:
-                    - setHeader:
-                        name: CamelAzureEventHubsPartitionKey
-                        simple: "${body[deviceId]}"
-                    - marshal:
-                        json:
-                          library: Jackson
-                    - to:
-                        uri: azure-eventhubs
-                        parameters:
-                          connectionString: "{{repartition.hub}}"
+              - setHeader:
+                  name: CamelAzureEventHubsPartitionKey
+                  simple: "${body.key}"
+              - setBody:
+                  simple: "${body.rows}"
+              - marshal:
+                  json:
+                    library: Jackson
+              - to:
+                  uri: azure-eventhubs
+                  parameters:
+                    connectionString: "{{repartition.hub}}"
         - to:
             uri: wadi-commit:warehouse
             parameters:

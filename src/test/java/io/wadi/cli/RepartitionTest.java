@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
@@ -42,7 +43,8 @@ class RepartitionTest {
         IntStream.range(FIRST, FIRST + EVENTS)
             .forEach(seq -> source.append(seq % 2, Readings.event(seq)));
         soon(() -> assertThat(committedBySender()).isEqualTo(EVENTS));
-        assertThat(second.bodies(0).size() + second.bodies(1).size()).isGreaterThan(EVENTS);
+        String sent = second.bodies(0) + "" + second.bodies(1);
+        assertThat(Pattern.compile("origin").matcher(sent).results().count()).isGreaterThan(EVENTS);
 
         IntStream.range(HOUR_LATER, HOUR_LATER + Readings.DEVICES)
             .forEach(seq -> source.append(0, Readings.event(seq)));
