@@ -10,6 +10,7 @@ import io.wadi.job.Plan;
 import io.wadi.job.SampleRun;
 import io.wadi.job.Script;
 import io.wadi.job.Settings;
+import io.wadi.job.reference.WholeFile;
 import io.wadi.saql.Query;
 import io.wadi.saql.QuerySettings;
 import io.wadi.saql.TimePolicy;
@@ -100,7 +101,7 @@ public final class TestSuite {
       if (actual == null) {
         failures.add("the query has no output '" + alias + "'");
       } else {
-        new Difference(SampleRun.readWhole(config.file(expected)), actual)
+        new Difference(WholeFile.read(config.file(expected)), actual)
             .describe()
             .forEach(line -> failures.add(alias + ": " + line));
       }

@@ -9,6 +9,7 @@ import io.wadi.event.Shape;
 import io.wadi.event.Struct;
 import io.wadi.event.decode.Decoded;
 import io.wadi.job.reference.Reference;
+import io.wadi.job.reference.WholeFile;
 import io.wadi.saql.Query;
 import io.wadi.saql.QuerySettings;
 import io.wadi.saql.Results;
@@ -57,9 +58,7 @@ public final class Replayer {
             opened.put(
                 alias,
                 new Reference(
-                    () ->
-                        List.of(
-                            new Reference.Version(Instant.MIN, () -> SampleRun.readWhole(file))),
+                    () -> List.of(new Reference.Version(Instant.MIN, () -> WholeFile.read(file))),
                     null)));
     return replay(database, opened, each -> database.deadLetters().forEach(job, each));
   }

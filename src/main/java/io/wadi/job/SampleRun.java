@@ -1,24 +1,19 @@
 package io.wadi.job;
 
 import io.wadi.event.DeadLetter;
-import io.wadi.event.FieldSelection;
-import io.wadi.event.OperatorException;
 import io.wadi.event.Partition;
 import io.wadi.event.Struct;
-import io.wadi.event.decode.Decoded;
 import io.wadi.event.decode.Decoder;
 import io.wadi.event.decode.Encoding;
+import io.wadi.job.reference.WholeFile;
 import io.wadi.saql.Query;
 import io.wadi.saql.QueryRun;
 import io.wadi.saql.Results;
-import io.wadi.source.PartitionReader;
-import io.wadi.source.Slice;
 import io.wadi.source.Source;
 import io.wadi.source.file.FileSource;
 import io.wadi.sql.Counts;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +46,7 @@ public record SampleRun(
     List<Partition> partitions = files.partitions();
     QueryRun run = query.start(partitions, List.of());
     for (String alias : query.references()) {
-      List<Struct> table = readWhole(Objects.requireNonNull(references.get(alias)));
+      List<Struct> table = WholeFile.read(Objects.requireNonNull(references.get(alias)));
       AbsentFields.inReference(query, alias, table).forEach(hints);
       run.reference(alias, Instant.MIN, () -> table);
     }
@@ -80,25 +75,6 @@ public record SampleRun(
     }
     absent.describe().forEach(hints);
     return counts;
-  }
-
-  /** For a table that is of use only whole, so that one bad record refuses it. */
-  public static List<Struct> readWhole(Path file) {
-    Source source = FileSource.sample(file, Encoding.AUTO);
-    Decoder decoder = new Decoder("", Encoding.AUTO, FieldSelection.ALL);
-    List<Struct> rows = new ArrayList<>();
-    for (String id : source.partitions()) {
-      try (PartitionReader reader = source.open(id, null, () -> {})) {
-        for (Slice slice; (slice = reader.poll()) != null; ) {
-          Decoded decoded = decoder.decode(slice.messages());
-          if (!decoded.letters().isEmpty()) {
-            throw new OperatorException("BAD_FILE", decoded.letters().get(0).describe());
-          }
-          decoded.events().forEach(event -> rows.add(event.fields()));
-        }
-      }
-    }
-    return rows;
   }
 
   private static Counts report(

@@ -12,28 +12,22 @@ import io.wadi.saql.graph.Flow;
 import io.wadi.saql.graph.Outbox;
 import io.wadi.saql.graph.ScanNode;
 import io.wadi.saql.operator.Cause;
-import io.wadi.saql.value.Conversions;
-import io.wadi.saql.value.Field;
 import io.wadi.saql.value.Key;
 import io.wadi.saql.value.Ticks;
 import io.wadi.saql.value.Tuple;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one input's events their time, applies the time policy and sends them into the graph. */
+/** Applies the time policy to one input's events, and sends them into the graph. */
 final class Inlet {
-  static final String ARRIVAL_FIELD = "EventEnqueuedUtcTime";
-
-  private static final long UNKNOWN = Ticks.BEGINNING;
-
   /** So many of an input's first events tell whether all of it lies in the future. */
   private static final int FIRST_EVENTS = 100;
 
   private final ScanNode scan;
-  private final ScanNode.@Nullable Timing timing;
-  private final @Nullable Function<Tuple, Object> timelineKey;
+  private final EventTimes times;
+  private final boolean hasTimestampBy;
+  private final boolean keyed;
   private final InputGroup group;
   private final int number;
   private final Flow flow;
@@ -41,18 +35,10 @@ final class Inlet {
   private final Tolerances tolerances;
   private final Action action;
   private final boolean policed;
-  private final boolean needsArrival;
   private final long timeDependent;
-  private final Field arrivalField = new Field(ARRIVAL_FIELD);
 
   private long now;
   private boolean beganInThePast;
-
-  // About the event that is under way, so that nothing is allocated to hand these around.
-  private long time;
-  private long arrival;
-  private boolean arrivalIsSources;
-  private Object key = Key.NONE;
   private Cause cause = Cause.NONE;
 
   Inlet(Query query, ScanNode scan, InputGroup group, Flow flow, Outbox outbox) {
@@ -60,13 +46,13 @@ final class Inlet {
     this.group = group;
     this.flow = flow;
     this.outbox = outbox;
-    timing = scan.timing();
-    timelineKey = timing == null || timing.over().isEmpty() ? null : Key.reader(timing.over());
+    times = new EventTimes(scan, query.needsArrival(scan), group);
+    hasTimestampBy = scan.timing() != null;
+    keyed = scan.timelineKeys() > 0;
     number = group.names().indexOf(scan.name());
     tolerances = Tolerances.of(query.settings().time());
     action = query.settings().time().action();
     policed = query.isPoliced(scan);
-    needsArrival = query.needsArrival(scan);
     timeDependent = scan.outputs() & query.graph().statefulOutputs();
   }
 
@@ -95,10 +81,10 @@ final class Inlet {
   @Nullable Instant expect(Partition partition, List<Event> events) {
     now = Ticks.of(Instant.now());
     long earliest = earliestOf(events);
-    if (isFuture(earliest) || (timing == null && arrival == UNKNOWN)) {
+    if (isFuture(earliest) || times.isStamped()) {
       return null;
     }
-    if (timelineKey == null) {
+    if (!keyed) {
       group.watermark().of(partition).raise(tolerances.behind(earliest));
     }
     return Ticks.toInstant(earliest);
@@ -116,8 +102,8 @@ final class Inlet {
   /** {@code NEVER} for an event that will be set aside when it is taken. */
   private long timeOf(Event event) {
     try {
-      readTimes(scan.schema().convert(event.fields()), event.origin());
-      return isEarly() ? Ticks.NEVER : time;
+      times.read(scan.schema().convert(event.fields()), event.origin());
+      return times.isEarly() ? Ticks.NEVER : times.time();
     } catch (BadRecordException e) {
       return Ticks.NEVER;
     }
@@ -141,7 +127,7 @@ final class Inlet {
     try {
       Struct fields = scan.schema().convert(event.fields());
       stage = Stage.TIME;
-      readTimes(fields, event.origin());
+      times.read(fields, event.origin());
       return fields;
     } catch (BadRecordException e) {
       BadRecordException reason =
@@ -151,74 +137,41 @@ final class Inlet {
     }
   }
 
-  private void readTimes(Struct fields, Origin origin) {
-    readArrival(fields, origin);
-    if (timing == null) {
-      time = arrival == UNKNOWN ? group.stamp() : arrival;
-    } else {
-      readTime(timing, timing.place().place(Tuple.of(0, fields), origin));
-    }
-  }
-
-  private boolean isEarly() {
-    return arrival != UNKNOWN && time - arrival > Tolerances.EARLY_ARRIVAL;
-  }
-
-  private void readArrival(Struct fields, Origin origin) {
-    Instant instant = needsArrival ? origin.envelope().arrival() : null;
-    arrivalIsSources = instant != null;
-    if (instant == null && needsArrival) {
-      Object written = arrivalField.of(fields);
-      instant = written == null ? null : Conversions.datetimeOrNull(written);
-    }
-    arrival = instant == null ? UNKNOWN : Ticks.of(instant);
-  }
-
-  private void readTime(ScanNode.Timing clause, Tuple event) {
-    Object value = clause.time().scalar().of(event);
-    if (value == null) {
-      throw new BadRecordException("the event's time is NULL or missing");
-    }
-    time = Ticks.of(Conversions.datetime(value));
-    if (timelineKey != null) {
-      key = timelineKey.apply(event);
-      if (Key.hasNull(key)) {
-        throw new BadRecordException("a key of OVER is NULL or missing");
-      }
-    }
-  }
-
   private void admit(Struct fields, Origin origin, PartitionClock clock) {
-    boolean followsClock = arrivalIsSources || (timing == null && arrival == UNKNOWN);
-    clock.arrived(arrivalIsSources ? arrival : Ticks.NEVER, followsClock);
-    if (cause.arrival() != (arrivalIsSources ? arrival : 0)) {
-      cause = new Cause(cause.partition(), arrivalIsSources ? arrival : 0);
+    boolean bySource = times.arrivalIsSources();
+    boolean followsClock = bySource || times.isStamped();
+    clock.arrived(bySource ? times.arrival() : Ticks.NEVER, followsClock);
+    long arrival = bySource ? times.arrival() : 0;
+    if (cause.arrival() != arrival) {
+      cause = new Cause(cause.partition(), arrival);
     }
-    Timeline timeline = group.timelines().of(policed || timeDependent != 0 ? key : Key.NONE);
+    Timeline timeline =
+        group.timelines().of(policed || timeDependent != 0 ? times.key() : Key.NONE);
     String fault = null;
-    OwnWatermark own = timelineKey == null || !policed ? clock.watermark() : timeline.own(number);
+    OwnWatermark own = keyed && policed ? timeline.own(number) : clock.watermark();
     if (policed && !followsClock && isStray(own)) {
       fault =
           fault("is over a day ahead of the events before it, and in the future: it is now", now);
-    } else if (timing == null && (followsClock || action != Action.DEAD_LETTER)) {
+    } else if (!hasTimestampBy && (followsClock || action != Action.DEAD_LETTER)) {
       // Arrival times are in order by their nature, but for the skew between two clocks.
-      time = Math.max(time, timeline.stages().closed());
+      times.notBefore(timeline.stages().closed());
       if (followsClock) {
-        own.raise(time);
+        own.raise(times.time());
       } else {
-        own.propose(tolerances.behind(time));
+        own.propose(eventsWatermark());
       }
     } else if (policed) {
       fault = police(clock, timeline, own);
     } else {
-      clock.raise(tolerances.behind(time));
+      clock.raise(eventsWatermark());
     }
     if (fault == null) {
-      group.noteTime(time);
+      group.noteTime(times.time());
       send(fields, scan.outputs(), origin, timeline);
     } else if (action == Action.DEAD_LETTER) {
       outbox.add(timeDependent, Stage.TIME, scan.name(), fault, origin);
-      flow.send(scan, Tuple.of(time, fields), ~timeDependent, cause, origin, timeline.stages());
+      flow.send(
+          scan, Tuple.of(times.time(), fields), ~timeDependent, cause, origin, timeline.stages());
     } else {
       outbox.countDropped();
     }
@@ -226,22 +179,31 @@ final class Inlet {
 
   /** Its results would be the last that the job ever gives, since time is never turned back. */
   private boolean isStray(OwnWatermark own) {
-    return isFuture(time) && beganInThePast && tolerances.behind(time) > own.proposed() + Ticks.DAY;
+    return isFuture(times.time())
+        && beganInThePast
+        && eventsWatermark() > own.proposed() + Ticks.DAY;
+  }
+
+  /** The watermark that the event under way would set. */
+  private long eventsWatermark() {
+    return tolerances.behind(times.time());
   }
 
   /** Adjusts the time and moves the watermark, or else tells what is wrong with the event. */
   private @Nullable String police(PartitionClock clock, Timeline timeline, OwnWatermark own) {
-    if (isEarly()) {
+    long time = times.time();
+    long arrival = times.arrival();
+    if (times.isEarly()) {
       return fault("is more than 5 minutes after its arrival at", arrival);
     }
-    long oldest = arrival == UNKNOWN ? Ticks.BEGINNING : tolerances.lateBy(arrival);
-    if (arrivalIsSources) {
+    long oldest = arrival == EventTimes.UNKNOWN ? Ticks.BEGINNING : tolerances.lateBy(arrival);
+    if (times.arrivalIsSources()) {
       clock.raise(oldest);
     }
     if (time < oldest && action != Action.ADJUST) {
       return fault("is older than the late-arrival tolerance allows for its arrival at", arrival);
     }
-    own.witnessFirst(tolerances.behind(time));
+    own.witnessFirst(eventsWatermark());
     long watermark = Math.max(own.get(), Math.max(timeline.stages().closed(), group.floor()));
     if (time < watermark && action != Action.ADJUST) {
       return fault(
@@ -250,13 +212,13 @@ final class Inlet {
               : "comes after the results for it were given: the watermark is",
           watermark);
     }
-    time = Math.max(time, Math.max(oldest, watermark));
-    if (arrivalIsSources) {
-      own.raise(tolerances.behind(time));
+    times.notBefore(Math.max(oldest, watermark));
+    if (times.arrivalIsSources()) {
+      own.raise(eventsWatermark());
     } else {
-      own.propose(tolerances.behind(time));
+      own.propose(eventsWatermark());
     }
-    if (timelineKey != null) {
+    if (keyed) {
       timeline.arrived(clock.lastArrival());
     }
     return null;
@@ -265,13 +227,14 @@ final class Inlet {
   private String fault(String relation, long other) {
     return "the event's time %s %s %s"
         .formatted(
-            Datetimes.format(Ticks.toInstant(time)),
+            Datetimes.format(Ticks.toInstant(times.time())),
             relation,
             Datetimes.format(Ticks.toInstant(other)));
   }
 
   private void send(Struct fields, long outputs, Origin origin, Timeline timeline) {
-    if (!flow.send(scan, Tuple.of(time, fields), outputs, cause, origin, timeline.stages())) {
+    if (!flow.send(
+        scan, Tuple.of(times.time(), fields), outputs, cause, origin, timeline.stages())) {
       outbox.countFiltered(1);
     }
   }

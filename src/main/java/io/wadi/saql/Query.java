@@ -87,7 +87,7 @@ public final class Query {
   public FieldSelection fieldsRead(String input) {
     ScanNode scan = scan(input);
     return scan != null && needsArrival(scan)
-        ? scan.fieldsRead().union(FieldSelection.of(Inlet.ARRIVAL_FIELD, FieldSelection.ALL))
+        ? scan.fieldsRead().union(FieldSelection.of(EventTimes.ARRIVAL_FIELD, FieldSelection.ALL))
         : fieldsNamed(input);
   }
 

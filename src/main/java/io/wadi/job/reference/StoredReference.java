@@ -2,7 +2,6 @@ package io.wadi.job.reference;
 
 import io.wadi.event.OperatorException;
 import io.wadi.event.Struct;
-import io.wadi.job.SampleRun;
 import io.wadi.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +49,7 @@ public final class StoredReference implements Reference.Loader {
       Path copy = folder.resolve(path.substring(path.lastIndexOf('/') + 1));
       try {
         store.fetch(path, copy);
-        return SampleRun.readWhole(copy);
+        return WholeFile.read(copy);
       } finally {
         Files.deleteIfExists(copy);
         Files.delete(folder);
