@@ -9,17 +9,21 @@ import java.sql.Savepoint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
- * Writes batches of which the server refuses some rows, and finds those rows by halving.
+ * Writes batches of which the server refuses some rows, and finds those rows by a query or by
+ * halving.
  *
  * <p>Each try runs under a savepoint. Some errors on SQL Server take the whole transaction with
  * them; starting over after each would take quadratic time, so the rest of that pass is a rehearsal
  * that only looks for more such rows, and then one more pass writes what is left.
  */
 final class Sieve {
-  /** Smaller batches are halved sooner than their duplicates are looked up. */
+  /** Smaller batches are halved sooner than their bad rows are looked up. */
   private static final int FEWEST_TO_LOOK_UP = 8;
 
   /** After so many failures in a row nearly every row is bad, and halving only adds tries. */
@@ -31,6 +35,10 @@ final class Sieve {
   private final boolean deferredChecks;
   private final Deque<Batch> waiting = new ArrayDeque<>();
   private final List<Batch> passed = new ArrayList<>();
+
+  /** Those with rows that a look at their CHECK constraints did not find. */
+  private final Set<Load> unexplained = new HashSet<>();
+
   private boolean rehearsing;
   private boolean troubled;
   private int failuresInARow;
@@ -90,7 +98,7 @@ final class Sieve {
       int count = suspects.rows().length;
       if (count == 1) {
         judge(suspects, fault, dialect.explain(e), survived);
-      } else if (count > 1 && !(fault == Fault.DUPLICATE && removeDuplicates(suspects))) {
+      } else if (count > 1 && !lookUp(suspects, fault, dialect.explain(e))) {
         int size = failuresInARow < HOPELESS ? (count + 1) / 2 : 1;
         for (int end = count; end > 0; end -= size) {
           waiting.addFirst(suspects.slice(Math.max(end - size, 0), end));
@@ -133,9 +141,43 @@ final class Sieve {
     }
   }
 
+  /** Tells whether it found bad rows by a query, and has left the others waiting. */
+  private boolean lookUp(Batch batch, Fault fault, String error) throws SQLException {
+    if (rehearsing || batch.rows().length < FEWEST_TO_LOOK_UP) {
+      return false;
+    }
+    return fault == Fault.DUPLICATE ? removeDuplicates(batch) : removeViolations(batch, error);
+  }
+
+  private boolean removeViolations(Batch batch, String error) throws SQLException {
+    if (unexplained.contains(batch.load())) {
+      return false;
+    }
+    Map<Integer, String> found = Map.of();
+    Savepoint savepoint = session.connection().setSavepoint();
+    try {
+      found = loader.findViolations(batch.feed(), error);
+      dialect.release(session, savepoint);
+    } catch (SQLException e) {
+      if (dialect.classify(e) == Fault.OUTAGE) {
+        throw e;
+      }
+      undo(savepoint);
+    }
+    if (found.isEmpty()) {
+      unexplained.add(batch.load());
+      return false;
+    }
+    found.forEach(
+        (row, name) ->
+            batch.load().refusals().add(row, "the row violates check constraint \"" + name + '"'));
+    waiting.addFirst(batch);
+    return true;
+  }
+
   /** A row that repeats one in its own batch is only put off, since that one may yet be refused. */
   private boolean removeDuplicates(Batch batch) throws SQLException {
-    if (rehearsing || !batch.load().key().isEmpty() || batch.rows().length < FEWEST_TO_LOOK_UP) {
+    if (!batch.load().key().isEmpty()) {
       return false;
     }
     Loader.Duplicates found = loader.findDuplicates(batch.feed());

@@ -65,6 +65,15 @@ abstract class ExistingTableContract extends DatabaseFixture {
   }
 
   @Test
+  void oneBulkWriteMayNeedBothNullAndADefault() {
+    createReadings("id int, a int DEFAULT 7, b int DEFAULT 8");
+
+    write(READINGS, json(150, id -> "{'id':0,'a':null}"));
+
+    assertThat(sql.rows("SELECT DISTINCT a, b FROM Readings")).containsExactly("null|8");
+  }
+
+  @Test
   void eachKindOfBadRowCostsOnlyItself() {
     createReadings("id int PRIMARY KEY, name varchar(3) NOT NULL, v int CHECK (v >= 0)");
 
@@ -97,6 +106,20 @@ abstract class ExistingTableContract extends DatabaseFixture {
     assertThat(sql.number("SELECT COUNT(DISTINCT id) FROM Readings"))
         .isEqualTo(494)
         .isEqualTo(count());
+  }
+
+  @Test
+  void constraintsSeeDefaultsAndLetNullPass() {
+    createReadings(
+        "id int, v int, most int DEFAULT 100, CONSTRAINT odd CHECK (v <> 7),"
+            + " CONSTRAINT capped CHECK (id <= COALESCE(most, 0))");
+
+    write(READINGS, json(30, id -> "{'id':" + id + ",'v':" + (id < 20 ? id % 10 : "null") + "}"));
+    write(READINGS, json(30, id -> "{'id':" + (id + 72) + "}"));
+
+    assertThat(refused("id")).containsExactly(7L, 17L, 101L);
+    assertThat(reasons().get(1)).containsIgnoringCase("odd");
+    assertThat(count()).isEqualTo(57);
   }
 
   @Test

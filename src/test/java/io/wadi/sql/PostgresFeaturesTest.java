@@ -67,6 +67,28 @@ class PostgresFeaturesTest extends DatabaseFixture {
   }
 
   @Test
+  void rowsThatBreakACheckAreFoundByAQueryAsTheyWouldBeStored() {
+    createReadings("id int, v char(3) CONSTRAINT known CHECK (v NOT LIKE 'x  ')");
+
+    write(READINGS, json(300, id -> "{'id':" + id + ",'v':'" + (id % 100 == 0 ? "x'}" : "y'}")));
+
+    assertThat(refused("id")).containsExactly(0L, 100L, 200L);
+    assertThat(reasons())
+        .containsOnly("table Readings: the row violates check constraint \"known\"");
+  }
+
+  @Test
+  void rowThatATriggerMendsIsNotBlamedForBreakingACheck() {
+    createReadings("id int, v int CHECK (v >= 0)");
+    sql.execute("INSERT INTO Readings SELECT n, 1 FROM generate_series(0, 18) n");
+    createTrigger("TRIGGER t BEFORE UPDATE ON Readings", "NEW.v = 0");
+
+    write(upsert("id"), json(20, id -> "{'id':" + id + ",'v':-1}"));
+
+    assertThat(refused("id")).containsExactly(19L);
+  }
+
+  @Test
   void brokenTriggerHoldsTheJobAndSetsNothingAside() {
     createReadings("id int");
     createTrigger("TRIGGER t AFTER INSERT ON Readings", "DELETE FROM missing");

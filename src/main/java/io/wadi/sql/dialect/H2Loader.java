@@ -39,11 +39,6 @@ final class H2Loader extends Loader {
     return Math.max(0, session.number(count) - before);
   }
 
-  @Override
-  public Duplicates findDuplicates(RowFeed rows) {
-    return Duplicates.UNKNOWN;
-  }
-
   private static void bind(
       PreparedStatement statement, int index, Column column, @Nullable Object value)
       throws SQLException {

@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,19 @@ public abstract class Loader {
   public abstract long upsert(RowFeed rows, List<Column> key) throws SQLException;
 
   /** Finds many duplicates at once, where that beats trying rows. It need not find all. */
-  public abstract Duplicates findDuplicates(RowFeed rows) throws SQLException;
+  public Duplicates findDuplicates(RowFeed rows) throws SQLException {
+    return Duplicates.UNKNOWN;
+  }
+
+  /**
+   * Does the same for the CHECK constraint that an error names. Fails if that needs a column which
+   * the rows do not give.
+   *
+   * @return its name, by the number of each row that breaks it
+   */
+  public Map<Integer, String> findViolations(RowFeed rows, String error) throws SQLException {
+    return Map.of();
+  }
 
   String names(List<Column> columns) {
     return catalog.quote(columns.stream().map(Column::name).toList());

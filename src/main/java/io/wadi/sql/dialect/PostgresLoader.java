@@ -63,6 +63,23 @@ final class PostgresLoader extends StagingLoader {
         + PostgresCatalog.TABLE;
   }
 
+  /** A BEFORE trigger may mend a row, also in an update or on one partition. */
+  @Override
+  String checksQuery() {
+    return """
+    SELECT conname, pg_get_expr(conbin, conrelid) FROM pg_constraint
+    WHERE contype = 'c' AND conrelid = %s AND NOT EXISTS (
+      SELECT 1 FROM pg_trigger WHERE tgtype & 3 = 3 AND tgtype & 20 <> 0 AND tgenabled <> 'D'
+        AND (tgrelid = conrelid OR tgrelid IN (SELECT relid FROM pg_partition_tree(conrelid))))"""
+        .formatted(PostgresCatalog.TABLE);
+  }
+
+  /** The stage has no lengths, and so does not pad a {@code char(n)}. */
+  @Override
+  String asStored(Column column) {
+    return "CAST(%s AS %s) AS %1$s".formatted(catalog.quote(column.name()), column.declared());
+  }
+
   @Override
   long merge(Table target, String source, List<Column> columns, List<Column> key)
       throws SQLException {

@@ -18,9 +18,26 @@ final class SqlServerLoader extends StagingLoader {
     super(session);
   }
 
+  /** One bulk copy cannot be relied on both to keep NULLs and to apply defaults. */
   @Override
   public void insert(RowFeed rows) throws SQLException {
-    copy(target(rows), rows);
+    boolean mayHideDefault =
+        rows.columns().stream()
+            .anyMatch(column -> column.nullable() && column.fill() == Column.Fill.DEFAULT);
+    if (rows.size() >= FEWEST_BULK_ROWS && mayHideDefault && needsDefault(rows)) {
+      session.execute(
+          "INSERT INTO %s (%s) SELECT %2$s FROM %s ORDER BY %s"
+              .formatted(
+                  target(rows), names(rows.columns()), stage(rows), catalog.quote(ORDINAL.name())));
+    } else {
+      copy(target(rows), rows);
+    }
+  }
+
+  private static boolean needsDefault(RowFeed rows) {
+    return rows.table().columns().stream()
+        .anyMatch(
+            column -> column.fill() == Column.Fill.DEFAULT && !rows.columns().contains(column));
   }
 
   @Override
@@ -31,7 +48,7 @@ final class SqlServerLoader extends StagingLoader {
       return;
     }
     try (SQLServerBulkCopy copy = new SQLServerBulkCopy(session.connection())) {
-      copy.setBulkCopyOptions(options());
+      copy.setBulkCopyOptions(options(!needsDefault(rows)));
       copy.setDestinationTableName(table);
       for (int i = 0; i < columns.size(); i++) {
         copy.addColumnMapping(i + 1, columns.get(i).name());
@@ -40,12 +57,15 @@ final class SqlServerLoader extends StagingLoader {
     }
   }
 
-  /** By default, bulk copy skips constraints and triggers and puts defaults in place of NULL. */
-  static SQLServerBulkCopyOptions options() throws SQLException {
+  /**
+   * By default, bulk copy skips constraints and triggers and puts defaults in place of NULL.
+   * Keeping NULLs is documented to turn off all of the table's defaults.
+   */
+  static SQLServerBulkCopyOptions options(boolean keepNulls) throws SQLException {
     SQLServerBulkCopyOptions options = new SQLServerBulkCopyOptions();
     options.setCheckConstraints(true);
     options.setFireTriggers(true);
-    options.setKeepNulls(true);
+    options.setKeepNulls(keepNulls);
     options.setBulkCopyTimeout((int) Dialect.SOCKET_TIMEOUT.toSeconds());
     return options;
   }
@@ -89,6 +109,14 @@ final class SqlServerLoader extends StagingLoader {
     JOIN sys.columns c ON c.object_id = k.object_id AND c.column_id = k.column_id
     WHERE i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0 AND k.key_ordinal > 0
       AND i.object_id =\s"""
+        + SqlServerCatalog.TABLE;
+  }
+
+  /** A login without the right to view definitions is shown none. */
+  @Override
+  String checksQuery() {
+    return "SELECT name, definition FROM sys.check_constraints WHERE definition IS NOT NULL"
+        + " AND is_disabled = 0 AND parent_object_id = "
         + SqlServerCatalog.TABLE;
   }
 

@@ -28,6 +28,8 @@ abstract class StagingLoader extends Loader {
 
   private final Map<Table, String> stages = new HashMap<>();
 
+  private record Check(String name, String condition) {}
+
   StagingLoader(Session session) {
     super(session);
   }
@@ -43,6 +45,14 @@ abstract class StagingLoader extends Loader {
 
   /** Selects, by schema and name, the index and column of every plain unique key. */
   abstract String uniqueKeysQuery();
+
+  /** Selects, by schema and name, the name and condition of every enforced CHECK constraint. */
+  abstract String checksQuery();
+
+  /** Selects a column of the stage as the target would hold it. */
+  String asStored(Column column) {
+    return catalog.quote(column.name());
+  }
 
   /** Applies rows that each have another key, and are called {@code s}, as in an upsert. */
   abstract long merge(Table target, String source, List<Column> columns, List<Column> key)
@@ -76,6 +86,31 @@ abstract class StagingLoader extends Loader {
       String repeated = select + ranked(stage, key, "ASC") + " WHERE \"wadi$rank\" > 1";
       found.stored().addAll(session.query(stored, row -> row.getInt(1)));
       found.repeated().addAll(session.query(repeated, row -> row.getInt(1)));
+    }
+    return found;
+  }
+
+  @Override
+  public Map<Integer, String> findViolations(RowFeed rows, String error) throws SQLException {
+    Table.Place place = rows.table().place();
+    List<Check> checks =
+        session.query(
+            checksQuery(),
+            row -> new Check(row.getString(1), row.getString(2)),
+            place.schema(),
+            place.name());
+    Map<Integer, String> found = new HashMap<>();
+    for (Check check : checks) {
+      if (error.contains('"' + check.name() + '"') && !rows.table().rewritten()) {
+        String select =
+            "SELECT %s FROM (SELECT %1$s, %s FROM %s) s WHERE NOT (%s)"
+                .formatted(
+                    catalog.quote(ORDINAL.name()),
+                    rows.columns().stream().map(this::asStored).collect(joining(", ")),
+                    stage(rows),
+                    check.condition());
+        session.query(select, row -> row.getInt(1)).forEach(row -> found.put(row, check.name()));
+      }
     }
     return found;
   }
@@ -129,7 +164,7 @@ abstract class StagingLoader extends Loader {
         .formatted(names(key), catalog.quote(ORDINAL.name()), direction, stage);
   }
 
-  private String stage(RowFeed rows) throws SQLException {
+  String stage(RowFeed rows) throws SQLException {
     Table target = rows.table();
     String name = stages.computeIfAbsent(target, table -> "wadi_stage_" + stages.size());
     List<Column> writable = target.columns().stream().filter(Column::isWritable).toList();

@@ -82,7 +82,7 @@ class SqlServerDialectTest {
   @Test
   void bulkCopyChecksConstraintsFiresTriggersKeepsNullsAndJoinsTheTransaction()
       throws SQLException {
-    SQLServerBulkCopyOptions options = SqlServerLoader.options();
+    SQLServerBulkCopyOptions options = SqlServerLoader.options(true);
 
     assertThat(
             List.of(options.isCheckConstraints(), options.isFireTriggers(), options.isKeepNulls()))
