@@ -78,6 +78,36 @@ class DatabaseTest {
         .isInstanceOf(OperatorException.class);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "postgresql://127.0.0.1:x/db",
+        "postgresql://127.0.0.1:/db",
+        "postgresql://[::1]:5432,127.0.0.1:65536/db",
+        "postgresql://127.0.0.1/db?port=0",
+        "sqlserver://127.0.0.1:1433x;databaseName=db",
+        "sqlserver://127.0.0.1;portNumber=-1",
+        "h2:tcp://127.0.0.1:99999999999/db"
+      })
+  void malformedPortIsAMistakeInTheSettings(String url) {
+    assertThatThrownBy(() -> new Database(DatabaseSettings.of("jdbc:" + url)))
+        .isInstanceOf(ConfigurationException.class)
+        .hasMessageContaining("from 1 to 65535");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "postgresql://[::1],127.0.0.1:65535/a:b",
+        "postgresql:a:b",
+        "sqlserver://127.0.0.1\\instance:1433",
+        "h2:tcp://127.0.0.1/C:/db",
+        "h2:file://C:/db"
+      })
+  void otherColonsAreNotPorts(String url) {
+    assertThat(new Database(DatabaseSettings.of("jdbc:" + url)).name()).endsWith(url);
+  }
+
   @Test
   void sqlServerIsEncryptedAndVerifiedUnlessTheUrlSaysOtherwise() throws SQLException {
     assertThat(properties("jdbc:sqlserver://127.0.0.1;password={a;encrypt=false}", null))

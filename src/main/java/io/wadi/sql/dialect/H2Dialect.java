@@ -17,6 +17,9 @@ final class H2Dialect implements Dialect {
 
   H2Dialect(String url, boolean entra) {
     this.url = url;
+    if (url.matches("(?s)jdbc:h2:(tcp|ssl):.*")) {
+      UrlOptions.requireValidPorts(url, Map.of());
+    }
     if (entra) {
       throw noEntra();
     }

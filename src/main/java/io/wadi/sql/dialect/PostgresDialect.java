@@ -33,6 +33,7 @@ final class PostgresDialect implements Dialect {
               + " with %25 for a percent sign");
     }
     this.url = url;
+    UrlOptions.requireValidPorts(url, options());
     this.entra = entra;
   }
 

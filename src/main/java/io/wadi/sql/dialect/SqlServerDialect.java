@@ -20,6 +20,7 @@ final class SqlServerDialect implements Dialect {
 
   SqlServerDialect(String url) {
     this.url = url;
+    UrlOptions.requireValidPorts(url, options());
   }
 
   @Override
