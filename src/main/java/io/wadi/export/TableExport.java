@@ -12,6 +12,8 @@ import io.wadi.store.Draft;
 import io.wadi.store.Manifest;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class TableExport implements AutoCloseable {
   private static final Loss OTHER_DIALECT =
       new Loss("DIALECT_CHANGED", "its files so far are in another dialect");
+
+  /** Hourly by default. At every poll, a quiet table would gain thousands of manifests a day. */
+  private static final int RENEWALS_PER_RETENTION = 48;
 
   private final Source source;
   private final Feed feed;
@@ -106,8 +111,17 @@ final class TableExport implements AutoCloseable {
         from.isEmpty()
             ? copier.allRows(table, target)
             : copier.changes(feed.changes(table, from.get(), now), target);
-    staged = new Staged(from, now, generation, rows);
+    Position to = rows.isEmpty() && isRecent() ? from.orElse(now) : now;
+    staged = new Staged(from, to, generation, rows);
     return true;
+  }
+
+  /** Whether the last manifest's version is so far from expiring that it need not be renewed. */
+  private boolean isRecent() {
+    Duration renewal = feed.retention().dividedBy(RENEWALS_PER_RETENTION);
+    return last.map(manifest -> Instant.parse(manifest.publishedAt()))
+        .filter(then -> Duration.between(then, Instant.now()).abs().compareTo(renewal) < 0)
+        .isPresent();
   }
 
   /** Empty when the whole table has to be exported. */
@@ -159,7 +173,7 @@ final class TableExport implements AutoCloseable {
     return stands;
   }
 
-  /** A quiet table gets a manifest too, so that its version does not expire. */
+  /** A quiet table gets a manifest now and then, so that its version does not expire. */
   boolean publish() throws SQLException, IOException {
     Staged files = staged();
     if (last.isPresent()

@@ -9,6 +9,7 @@ import io.wadi.store.FolderStore;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -92,7 +93,7 @@ abstract class ChangeContract extends ExportFixture {
   }
 
   @Test
-  void quietTableWritesNoFileButItsVersionAdvances() {
+  void quietTableWritesNoFileAndOneManifestAnHour() {
     sql.execute("CREATE TABLE Busy (id int PRIMARY KEY)");
     options.setTables("Orders, Busy");
     pollAll();
@@ -101,10 +102,13 @@ abstract class ChangeContract extends ExportFixture {
     sql.execute("INSERT INTO Busy VALUES (1)");
 
     assertThat(pollAll().get(0).summary()).contains("no changes");
+    assertThat(orders().manifests()).hasSize(1);
+    orders().backdate(Duration.ofHours(1));
+    pollAll();
 
     assertThat(orders().files()).hasSize(1);
     assertThat(sql.number(stored)).isGreaterThan(before);
-    assertThat(store.list("_manifests/" + orders().folder())).hasSize(2);
+    assertThat(orders().manifests()).hasSize(2);
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.wadi.sql.dialect.Dialect;
 import io.wadi.sql.dialect.Session;
 import io.wadi.store.FolderStore;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
@@ -184,6 +185,7 @@ class ChangeTrackingTest {
     for (int i = 0; i < 3; i++) {
       server.minValidVersion = server.version;
       server.version += 100;
+      orders().backdate(Duration.ofDays(1));
       assertThat(poll().warnings()).isEmpty();
     }
     assertThat(orders().files()).hasSize(1);

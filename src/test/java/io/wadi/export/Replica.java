@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,6 +53,21 @@ record Replica(Store store, String folder, CSVFormat format) {
         .map(Store.Entry::path)
         .filter(path -> path.contains(".csv"))
         .toList();
+  }
+
+  List<Store.Entry> manifests() {
+    return store.list("_manifests/" + folder);
+  }
+
+  /** As if the manifests had all been published so long ago. */
+  void backdate(Duration age) {
+    for (Store.Entry manifest : manifests()) {
+      String text = new String(store.read(manifest.path()).orElseThrow(), UTF_8);
+      String then = Instant.now().minus(age).toString();
+      store.delete(manifest.path());
+      store.create(
+          manifest.path(), text.replaceFirst("(?<=publishedAt\" : \")[^\"]+", then).getBytes(UTF_8));
+    }
   }
 
   /** With the header. */
