@@ -36,7 +36,7 @@ final class Sieve {
   private final Deque<Batch> waiting = new ArrayDeque<>();
   private final List<Batch> passed = new ArrayList<>();
 
-  /** Those with rows that a look at their CHECK constraints did not find. */
+  /** The loads in which a lookup has found nothing, so that it is not tried for each half. */
   private final Set<Load> unexplained = new HashSet<>();
 
   private boolean rehearsing;
@@ -170,7 +170,7 @@ final class Sieve {
     }
     found.forEach(
         (row, name) ->
-            batch.load().refusals().add(row, "the row violates check constraint \"" + name + '"'));
+            batch.load().refusals().add(row, "the row violates constraint \"" + name + '"'));
     waiting.addFirst(batch);
     return true;
   }

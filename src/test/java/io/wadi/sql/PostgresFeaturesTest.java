@@ -22,6 +22,17 @@ class PostgresFeaturesTest extends DatabaseFixture {
         "CREATE " + kind + " FOR EACH ROW EXECUTE FUNCTION act()");
   }
 
+  /** A login that may write to the present tables, and create nothing. */
+  private String createWriter() {
+    String role = Server.uniqueName();
+    String schema = sql.rows("SELECT current_schema").get(0);
+    sql.execute(
+        "CREATE ROLE " + role + " LOGIN",
+        "GRANT USAGE ON SCHEMA " + schema + " TO " + role,
+        "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA " + schema + " TO " + role);
+    return role;
+  }
+
   @Test
   void enumsDomainsJsonAndUnlimitedNumbersAreWritten() {
     sql.execute(
@@ -74,7 +85,49 @@ class PostgresFeaturesTest extends DatabaseFixture {
 
     assertThat(refused("id")).containsExactly(0L, 100L, 200L);
     assertThat(reasons())
-        .containsOnly("table Readings: the row violates check constraint \"known\"");
+        .containsOnly("table Readings: the row violates constraint \"known\"");
+  }
+
+  @Test
+  void rowsWithNoParentAreFoundByAQuery() {
+    sql.execute(
+        "CREATE TABLE Devices (site text, n bigint, PRIMARY KEY (site, n)) PARTITION BY LIST (n)",
+        "CREATE TABLE zero PARTITION OF Devices FOR VALUES IN (0)",
+        "CREATE TABLE others PARTITION OF Devices DEFAULT",
+        "INSERT INTO Devices VALUES ('a', 0), ('a', 1)");
+    createReadings(
+        "id int, v int, s varchar(9), CONSTRAINT device FOREIGN KEY (s, v) REFERENCES Devices");
+
+    write(READINGS, json(9, id -> "{'id':" + id + ",'v':" + id % 3 + (id < 8 ? ",'s':'a'}" : "}")));
+
+    assertThat(refused("id")).containsExactly(2L, 5L);
+    assertThat(reasons()).containsOnly("table Readings: the row violates constraint \"device\"");
+  }
+
+  @Test
+  void parentInTheSameBatchIsNotMissed() {
+    createReadings("id int PRIMARY KEY, v int REFERENCES Readings");
+
+    write(READINGS, json(20, id -> "{'id':" + id + ",'v':" + (id == 9 ? 99 : 0) + "}"));
+
+    assertThat(refused("id")).containsExactly(9L);
+  }
+
+  @Test
+  void parentThatRowSecurityHidesIsNotMissed() {
+    write("{'id':0,'v':0}");
+    claim().close();
+    String role = createWriter();
+    sql.execute(
+        "CREATE TABLE Devices AS SELECT generate_series(0, 18) AS id",
+        "ALTER TABLE Devices ADD PRIMARY KEY (id), ENABLE ROW LEVEL SECURITY",
+        "GRANT SELECT ON Devices TO " + role,
+        "ALTER TABLE Readings ADD FOREIGN KEY (v) REFERENCES Devices");
+    Claim limited = instance(sql.url() + "&user=" + role).claim(request("")).orElseThrow();
+
+    limited.commit(commit(1, rows(READINGS, json(20, id -> "{'v':" + id + "}"))));
+
+    assertThat(refused("v")).containsExactly(19L);
   }
 
   @Test
@@ -137,12 +190,7 @@ class PostgresFeaturesTest extends DatabaseFixture {
   void loginWithoutTheRightToCreateWorksOnceTheTablesExist() {
     write("{'id':1}");
     claim().close();
-    String role = Server.uniqueName();
-    String schema = sql.rows("SELECT current_schema").get(0);
-    sql.execute(
-        "CREATE ROLE " + role + " LOGIN",
-        "GRANT USAGE ON SCHEMA " + schema + " TO " + role,
-        "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA " + schema + " TO " + role);
+    String role = createWriter();
     Claim limited = instance(sql.url() + "&user=" + role).claim(request("")).orElseThrow();
 
     assertThat(limited.commit(commit(1, readings("{'id':2}")))).isEqualTo(counts(1, 0, 0));

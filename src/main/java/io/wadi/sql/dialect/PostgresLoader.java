@@ -10,6 +10,42 @@ import org.postgresql.copy.CopyIn;
 
 /** Writes by binary COPY. */
 final class PostgresLoader extends StagingLoader {
+  /** The table's enabled triggers, with those of its partitions. */
+  private static final String TRIGGERS =
+      """
+      SELECT 1 FROM pg_trigger WHERE tgenabled <> 'D' AND NOT tgisinternal
+        AND (tgrelid = conrelid OR tgrelid IN (SELECT relid FROM pg_partition_tree(conrelid)))""";
+
+  /** None where a row trigger before an insert or update may mend a row. */
+  private static final String CHECKS =
+      """
+      SELECT conname, pg_get_expr(conbin, conrelid) FROM pg_constraint
+      WHERE contype = 'c' AND conrelid = %s
+        AND NOT EXISTS (%s AND tgtype & 3 = 3 AND tgtype & 20 <> 0)"""
+          .formatted(PostgresCatalog.TABLE, TRIGGERS);
+
+  /**
+   * Only those for which a query sees what the server's check would. So the parent is not yet to
+   * come (from a trigger, the same table or a later statement), is not hidden by row security, and
+   * has a key of types that {@code =} compares as the constraint does.
+   */
+  private static final String FOREIGN_KEYS =
+      """
+      SELECT conname, format('%%s OR EXISTS (SELECT 1 FROM %%s p WHERE %%s)',
+        string_agg(format('s.%%I IS NULL', c.attname), ' OR '), confrelid::regclass,
+        string_agg(format('p.%%I = s.%%I', p.attname, c.attname), ' AND '))
+      FROM pg_constraint JOIN pg_class parent ON parent.oid = confrelid,
+        unnest(conkey, confkey) pair(own, referred), pg_attribute c, pg_attribute p
+      WHERE contype = 'f' AND conrelid = %s AND conparentid = 0 AND convalidated
+        AND NOT condeferrable AND NOT relrowsecurity AND NOT EXISTS (%s)
+        AND COALESCE(pg_partition_root(conrelid), conrelid)
+          <> COALESCE(pg_partition_root(confrelid), confrelid)
+        AND (c.attrelid, c.attnum, p.attrelid, p.attnum) = (conrelid, own, confrelid, referred)
+      GROUP BY conname, confrelid
+      HAVING bool_and(c.attcollation = p.attcollation AND ARRAY[c.atttypid, p.atttypid]::regtype[]
+        <@ '{int2, int4, int8, text, varchar, uuid}')"""
+          .formatted(PostgresCatalog.TABLE, TRIGGERS);
+
   private final CopyEncoder encoder = new CopyEncoder();
 
   PostgresLoader(Session session) {
@@ -63,15 +99,9 @@ final class PostgresLoader extends StagingLoader {
         + PostgresCatalog.TABLE;
   }
 
-  /** A BEFORE trigger may mend a row, also in an update or on one partition. */
   @Override
-  String checksQuery() {
-    return """
-    SELECT conname, pg_get_expr(conbin, conrelid) FROM pg_constraint
-    WHERE contype = 'c' AND conrelid = %s AND NOT EXISTS (
-      SELECT 1 FROM pg_trigger WHERE tgtype & 3 = 3 AND tgtype & 20 <> 0 AND tgenabled <> 'D'
-        AND (tgrelid = conrelid OR tgrelid IN (SELECT relid FROM pg_partition_tree(conrelid))))"""
-        .formatted(PostgresCatalog.TABLE);
+  List<String> constraintQueries() {
+    return List.of(CHECKS, FOREIGN_KEYS);
   }
 
   /** The stage has no lengths, and so does not pad a {@code char(n)}. */

@@ -114,10 +114,11 @@ final class SqlServerLoader extends StagingLoader {
 
   /** A login without the right to view definitions is shown none. */
   @Override
-  String checksQuery() {
-    return "SELECT name, definition FROM sys.check_constraints WHERE definition IS NOT NULL"
-        + " AND is_disabled = 0 AND parent_object_id = "
-        + SqlServerCatalog.TABLE;
+  List<String> constraintQueries() {
+    return List.of(
+        "SELECT name, definition FROM sys.check_constraints WHERE definition IS NOT NULL"
+            + " AND is_disabled = 0 AND parent_object_id = "
+            + SqlServerCatalog.TABLE);
   }
 
   /** The hints lock the missing keys too, until they are inserted. */

@@ -28,7 +28,7 @@ abstract class StagingLoader extends Loader {
 
   private final Map<Table, String> stages = new HashMap<>();
 
-  private record Check(String name, String condition) {}
+  private record Constraint(String name, String condition) {}
 
   StagingLoader(Session session) {
     super(session);
@@ -46,8 +46,11 @@ abstract class StagingLoader extends Loader {
   /** Selects, by schema and name, the index and column of every plain unique key. */
   abstract String uniqueKeysQuery();
 
-  /** Selects, by schema and name, the name and condition of every enforced CHECK constraint. */
-  abstract String checksQuery();
+  /**
+   * Each selects, by schema and name, the names of enforced constraints, and conditions that are
+   * false for a row {@code s} only if the server would refuse it.
+   */
+  abstract List<String> constraintQueries();
 
   /** Selects a column of the stage as the target would hold it. */
   String asStored(Column column) {
@@ -92,27 +95,38 @@ abstract class StagingLoader extends Loader {
 
   @Override
   public Map<Integer, String> findViolations(RowFeed rows, String error) throws SQLException {
-    Table.Place place = rows.table().place();
-    List<Check> checks =
-        session.query(
-            checksQuery(),
-            row -> new Check(row.getString(1), row.getString(2)),
-            place.schema(),
-            place.name());
+    if (rows.table().rewritten()) {
+      return Map.of();
+    }
     Map<Integer, String> found = new HashMap<>();
-    for (Check check : checks) {
-      if (error.contains('"' + check.name() + '"') && !rows.table().rewritten()) {
+    for (Constraint constraint : constraints(rows.table())) {
+      if (error.contains('"' + constraint.name() + '"')) {
         String select =
             "SELECT %s FROM (SELECT %1$s, %s FROM %s) s WHERE NOT (%s)"
                 .formatted(
                     catalog.quote(ORDINAL.name()),
                     rows.columns().stream().map(this::asStored).collect(joining(", ")),
                     stage(rows),
-                    check.condition());
-        session.query(select, row -> row.getInt(1)).forEach(row -> found.put(row, check.name()));
+                    constraint.condition());
+        for (int row : session.query(select, result -> result.getInt(1))) {
+          found.put(row, constraint.name());
+        }
       }
     }
     return found;
+  }
+
+  private List<Constraint> constraints(Table table) throws SQLException {
+    List<Constraint> constraints = new ArrayList<>();
+    for (String query : constraintQueries()) {
+      constraints.addAll(
+          session.query(
+              query,
+              row -> new Constraint(row.getString(1), row.getString(2)),
+              table.place().schema(),
+              table.place().name()));
+    }
+    return constraints;
   }
 
   Collection<Set<String>> uniqueKeys(Table table) throws SQLException {
