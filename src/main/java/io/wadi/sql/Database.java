@@ -158,7 +158,7 @@ public final class Database implements AutoCloseable {
    * @param plan is given the positions while no writer can change them
    */
   public List<Move> reset(String job, Function<Map<Partition, Position>, List<Move>> plan) {
-    return connector.call(session -> StoredJobs.reset(session, job, plan));
+    return connector.call(session -> new PositionReset(session, job).run(plan));
   }
 
   public DeadLetters deadLetters() {

@@ -124,20 +124,11 @@ final class LetterTable {
         : Optional.empty();
   }
 
-  /** Needs a transaction, in which alone PostgreSQL's driver fetches a few rows at a time. */
   static void forEachRefusal(Session session, String job, Consumer<DeadLetter> each)
       throws SQLException {
     String select =
         "SELECT * FROM wadi_dead_letters WHERE job_key = ? AND replayed_at IS NULL AND stage = ?";
-    try (PreparedStatement statement = session.connection().prepareStatement(select)) {
-      statement.setFetchSize(FETCH_LETTERS);
-      Session.bind(statement, StoredText.key(job), DeadLetter.Stage.TABLE.name());
-      try (ResultSet row = statement.executeQuery()) {
-        while (row.next()) {
-          each.accept(read(row).letter());
-        }
-      }
-    }
+    session.forEach(select, FETCH_LETTERS, row -> each.accept(read(row).letter()), StoredText.key(job), DeadLetter.Stage.TABLE.name());
   }
 
   /**

@@ -75,18 +75,7 @@ public final class Moment implements AutoCloseable {
         same -> {
           String names = catalog().quote(columns.stream().map(Column::name).toList());
           String select = "SELECT " + names + " FROM " + catalog().quote(table.place());
-          try (PreparedStatement statement = session.connection().prepareStatement(select)) {
-            statement.setFetchSize(FETCH_ROWS);
-            try (ResultSet row = statement.executeQuery()) {
-              while (row.next()) {
-                List<@Nullable Object> values = new ArrayList<>();
-                for (Column column : columns) {
-                  values.add(value(row, values.size() + 1, column.type()));
-                }
-                each.accept(values);
-              }
-            }
-          }
+          session.forEach(select, FETCH_ROWS, row -> each.accept(values(row, columns)));
           return table;
         });
   }
@@ -98,6 +87,15 @@ public final class Moment implements AutoCloseable {
           LetterTable.forEachRefusal(session, job, each);
           return job;
         });
+  }
+
+  private static List<@Nullable Object> values(ResultSet row, List<Column> columns)
+      throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Column column : columns) {
+      values.add(value(row, values.size() + 1, column.type()));
+    }
+    return values;
   }
 
   private static @Nullable Object value(ResultSet row, int i, ColumnType type) throws SQLException {

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs in a database, for those who look after them. It takes no lease. */
+/** Reads what a database says of its jobs. It takes no lease. */
 final class StoredJobs {
   private static final String OF_JOB = " WHERE job_key = ?";
 
@@ -31,68 +31,6 @@ final class StoredJobs {
         : session.query("SELECT job FROM wadi_jobs", row -> unescape(row.getString(1))).stream()
             .sorted()
             .toList();
-  }
-
-  static List<Move> reset(
-      Session session, String job, Function<Map<Partition, Position>, List<Move>> plan)
-      throws SQLException {
-    if (OwnTables.definition(session, job).isEmpty()) {
-      return plan.apply(Map.of());
-    }
-    Lane lane = new Lane("", job, "");
-    Checkpoint checkpoint = new Checkpoint(session, lane, "");
-    session.connection().setAutoCommit(false);
-    session.dialect().begin(session);
-    // Tables are locked in the order of a commit, which this waits for.
-    session.update("UPDATE wadi_positions SET mark = mark" + OF_JOB, lane.jobKey());
-    List<Move> moves = plan.apply(checkpoint.positions());
-    for (Move move : moves) {
-      checkpoint.store(Map.of(move.partition(), move.to()));
-      record(session, lane, move);
-    }
-    if (!moves.isEmpty()) {
-      fence(session, lane, moves);
-    }
-    session.dialect().commit(session);
-    session.connection().setAutoCommit(true);
-    return moves;
-  }
-
-  /**
-   * State that has seen the repeated events goes, and is built again up to the new position. It is
-   * deleted after the fence too, since a commit of state alone may have come in between.
-   */
-  private static void fence(Session session, Lane lane, List<Move> moves) throws SQLException {
-    forgetState(session, lane, moves);
-    session.update("UPDATE wadi_checkpoints SET owner = ''" + OF_JOB, lane.jobKey());
-    forgetState(session, lane, moves);
-    session.update("UPDATE wadi_leases SET owner = '', expires = 0" + OF_JOB, lane.jobKey());
-  }
-
-  private static void forgetState(Session session, Lane lane, List<Move> moves)
-      throws SQLException {
-    for (Move move : moves) {
-      if (move.repeats()) {
-        session.update(
-            "DELETE FROM wadi_state" + OF_JOB + " AND lane_key IN (?, ?)",
-            lane.jobKey(),
-            lane.key(),
-            StoredText.key(move.partition().id()));
-      }
-    }
-  }
-
-  private static void record(Session session, Lane lane, Move move) throws SQLException {
-    session.update(
-        """
-        INSERT INTO wadi_resets (job_key, reset_at, input_name, partition_id, next_position, effect)
-        VALUES (?, %s, ?, ?, ?, ?)"""
-            .formatted(session.dialect().vocabulary().now()),
-        lane.jobKey(),
-        escape(move.partition().input(), session),
-        escape(move.partition().id(), session),
-        move.to().next(),
-        escape(move.effect(), session));
   }
 
   static Optional<StoredJob> read(Session session, String job) throws SQLException {

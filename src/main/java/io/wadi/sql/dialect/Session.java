@@ -15,6 +15,7 @@ import org.slf4j.LoggerFactory;
 /** A connection, used by one thread at a time. After an unexpected error it is closed. */
 public final class Session implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+  private static final int DRIVERS_CHOICE = 0;
 
   private final Connection connection;
   private final Dialect dialect;
@@ -22,6 +23,11 @@ public final class Session implements AutoCloseable {
   /** Makes something of the current row. */
   public interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
+  }
+
+  /** Does something with the current row. */
+  public interface RowAction {
+    void accept(ResultSet row) throws SQLException;
   }
 
   public Session(Connection connection, Dialect dialect) {
@@ -86,14 +92,21 @@ public final class Session implements AutoCloseable {
 
   public <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters)
       throws SQLException {
+    List<T> rows = new ArrayList<>();
+    forEach(sql, DRIVERS_CHOICE, row -> rows.add(reader.read(row)), parameters);
+    return rows;
+  }
+
+  /** Holds only {@code fetchSize} rows at a time; on PostgreSQL, that takes a transaction. */
+  public void forEach(String sql, int fetchSize, RowAction action, @Nullable Object... parameters)
+      throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, parameters);
-      try (ResultSet result = statement.executeQuery()) {
-        List<T> rows = new ArrayList<>();
-        while (result.next()) {
-          rows.add(reader.read(result));
+      statement.setFetchSize(fetchSize);
+      try (ResultSet row = statement.executeQuery()) {
+        while (row.next()) {
+          action.accept(row);
         }
-        return rows;
       }
     }
   }
