@@ -2,6 +2,7 @@ package io.wadi.export;
 
 import io.wadi.event.ConfigurationException;
 import io.wadi.export.feed.Feed;
+import io.wadi.sql.OwnTables;
 import io.wadi.sql.dialect.Session;
 import io.wadi.sql.dialect.Table.Place;
 import io.wadi.sql.dialect.TableName;
@@ -22,12 +23,9 @@ public final class TableList {
       Pattern.compile("\\[(?:[^\\]]|\\]\\])*+\\]|\"(?:[^\"]|\"\")*+\"");
   private static final Pattern ITEM = Pattern.compile("(?:" + QUOTED + "|[^,])++");
 
-  /** No pattern finds these. */
-  private static final Pattern WADIS_OWN =
-      Pattern.compile(
-          "(?i)wadi_(jobs|leases|checkpoints|positions|state|dead_letters|sessions"
-              + "|(changes|polls)_\\p{XDigit}{12})|"
-              + VersionTable.NAME);
+  /** No pattern finds these, nor the tables that jobs keep. */
+  private static final Pattern EXPORTS_OWN =
+      Pattern.compile("(?i)wadi_(changes|polls)_\\p{XDigit}{12}|" + VersionTable.NAME);
 
   private final List<Item> items;
 
@@ -77,7 +75,8 @@ public final class TableList {
     List<Place> all = new ArrayList<>();
     if (items.stream().anyMatch(Item::isPattern)) {
       all.addAll(feed.tables());
-      all.removeIf(place -> WADIS_OWN.matcher(place.name()).matches());
+      all.removeIf(
+          place -> OwnTables.include(place.name()) || EXPORTS_OWN.matcher(place.name()).matches());
       all.sort(Comparator.comparing(Place::schema).thenComparing(Place::name));
     }
     Set<Place> chosen = new LinkedHashSet<>();

@@ -128,7 +128,12 @@ final class LetterTable {
       throws SQLException {
     String select =
         "SELECT * FROM wadi_dead_letters WHERE job_key = ? AND replayed_at IS NULL AND stage = ?";
-    session.forEach(select, FETCH_LETTERS, row -> each.accept(read(row).letter()), StoredText.key(job), DeadLetter.Stage.TABLE.name());
+    session.forEach(
+        select,
+        FETCH_LETTERS,
+        row -> each.accept(read(row).letter()),
+        StoredText.key(job),
+        DeadLetter.Stage.TABLE.name());
   }
 
   /**

@@ -9,7 +9,6 @@ import io.wadi.sql.dialect.Catalog;
 import io.wadi.sql.dialect.Session;
 import io.wadi.sql.dialect.Table;
 import io.wadi.sql.dialect.TableName;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;

@@ -9,9 +9,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Wadi's own tables, and the row that stands for each job in them. */
-final class OwnTables {
+public final class OwnTables {
   /** Of a job's rows in every table, and of each dead letter. */
   static final int FORMAT = 1;
 
@@ -82,6 +83,12 @@ final class OwnTables {
           "CREATE INDEX wadi_letters_of_job ON wadi_dead_letters (job_key, replayed_at, id DESC)");
 
   private OwnTables() {}
+
+  /** In any letter case, and with the one that only H2 has. */
+  public static boolean include(String table) {
+    return Stream.concat(DEFINITIONS.stream().map(Map.Entry::getKey), Stream.of("wadi_sessions"))
+        .anyMatch(table::equalsIgnoreCase);
+  }
 
   /** Creates what is missing, but first refuses a job that a newer Wadi has stored. */
   static Lane open(Session session, ClaimRequest request) throws SQLException {

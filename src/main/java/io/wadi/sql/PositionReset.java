@@ -22,8 +22,7 @@ final class PositionReset {
     this.lane = new Lane("", job, "");
   }
 
-  List<Move> run(Function<Map<Partition, Position>, List<Move>> plan)
-      throws SQLException {
+  List<Move> run(Function<Map<Partition, Position>, List<Move>> plan) throws SQLException {
     if (OwnTables.definition(session, lane.job()).isEmpty()) {
       return plan.apply(Map.of());
     }
@@ -56,8 +55,7 @@ final class PositionReset {
     session.update("UPDATE wadi_leases SET owner = '', expires = 0" + OF_JOB, lane.jobKey());
   }
 
-  private void forgetState(List<Move> moves)
-      throws SQLException {
+  private void forgetState(List<Move> moves) throws SQLException {
     for (Move move : moves) {
       if (move.repeats()) {
         session.update(

@@ -1,19 +1,15 @@
 package io.wadi.sql;
 
-import static io.wadi.sql.StoredText.escape;
 import static io.wadi.sql.StoredText.unescape;
 
 import io.wadi.event.Partition;
-import io.wadi.event.Position;
 import io.wadi.sql.dialect.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

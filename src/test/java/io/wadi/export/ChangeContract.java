@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.wadi.event.WadiException;
+import io.wadi.sql.ClaimRequest;
+import io.wadi.sql.Database;
+import io.wadi.sql.DatabaseSettings;
 import io.wadi.sql.Server;
 import io.wadi.store.FolderStore;
 import java.nio.file.Files;
@@ -163,6 +166,16 @@ abstract class ChangeContract extends ExportFixture {
     assertThat(outcomes.get(0).problem()).hasMessageContainingAll("TABLE_NOT_FOUND", "Gone");
     assertThat(outcomes.get(1).problem()).hasMessageMatching("(?i)NO_PRIMARY_KEY: .*Heap.*");
     assertFilesGiveOrders();
+  }
+
+  @Test
+  void patternFindsNoneOfTheTablesThatAJobKeeps() {
+    try (Database database = new Database(DatabaseSettings.of(sql.url()))) {
+      database.claim(new ClaimRequest("job", "", "", Duration.ofMinutes(1))).orElseThrow();
+    }
+    options.setTables("*");
+
+    assertThat(pollAll()).singleElement().asString().containsIgnoringCase("Orders");
   }
 
   @Test

@@ -66,7 +66,8 @@ record Replica(Store store, String folder, CSVFormat format) {
       String then = Instant.now().minus(age).toString();
       store.delete(manifest.path());
       store.create(
-          manifest.path(), text.replaceFirst("(?<=publishedAt\" : \")[^\"]+", then).getBytes(UTF_8));
+          manifest.path(),
+          text.replaceFirst("(?<=publishedAt\" : \")[^\"]+", then).getBytes(UTF_8));
     }
   }
 

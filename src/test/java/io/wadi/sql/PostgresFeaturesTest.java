@@ -84,8 +84,7 @@ class PostgresFeaturesTest extends DatabaseFixture {
     write(READINGS, json(300, id -> "{'id':" + id + ",'v':'" + (id % 100 == 0 ? "x'}" : "y'}")));
 
     assertThat(refused("id")).containsExactly(0L, 100L, 200L);
-    assertThat(reasons())
-        .containsOnly("table Readings: the row violates constraint \"known\"");
+    assertThat(reasons()).containsOnly("table Readings: the row violates constraint \"known\"");
   }
 
   @Test

@@ -50,8 +50,8 @@ public abstract class Loader {
   }
 
   /**
-   * Does the same for the constraint that an error names. Fails if that needs a column which
-   * the rows do not give.
+   * Does the same for the constraint that an error names. Fails if that needs a column which the
+   * rows do not give.
    *
    * @return its name, by the number of each row that breaks it
    */
