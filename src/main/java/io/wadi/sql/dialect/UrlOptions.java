@@ -26,7 +26,7 @@ final class UrlOptions {
 
   /** The port is not quoted, since it may be part of a misplaced password. */
   static void requireValidPorts(String url, Map<String, String> options) {
-    String[] parts = address(url).split("/");
+    String[] parts = address(url).split("/", -1);
     String hosts = parts.length < 3 ? "" : parts[2].replaceAll("\\[.*?]", "");
     Stream<String> ports =
         Stream.concat(
