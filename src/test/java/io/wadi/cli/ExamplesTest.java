@@ -3,14 +3,12 @@ package io.wadi.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.wadi.job.JobStatus;
+import io.wadi.camel.Jobs;
 import io.wadi.testing.Postgres;
 import io.wadi.testing.Readings;
 import io.wadi.testing.Sql;
 import io.wadi.testing.TestHub;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -75,14 +73,14 @@ class ExamplesTest {
         StandardOpenOption.APPEND);
     Main main = new Project(project).start(Postgres.freePort());
     try {
-      JobStatus job =
-          new Progress(main.getCamelContext(), new PrintWriter(Writer.nullWriter()))
-              .jobs()
-              .get(0)
-              .status();
+      Jobs jobs = new Jobs(main.getCamelContext());
       await()
           .atMost(Duration.ofSeconds(60))
-          .untilAsserted(() -> assertThat(job.condition().describe()).isEqualTo("FINISHED"));
+          .untilAsserted(
+              () ->
+                  assertThat(jobs.streams())
+                      .map(job -> job.status().condition().describe())
+                      .containsOnly("FINISHED"));
     } finally {
       main.stop();
     }
