@@ -125,7 +125,11 @@ final class LakeApi implements AutoCloseable {
       sizes.add("strlen(CAST(#" + i + " AS VARCHAR))");
     }
     return "SELECT %s FROM (FROM (%s) LIMIT %d) WHERE %s"
-        .formatted(named, sql, rowsShown(columns.getColumnCount()) + 1, Streaming.heapGuard(sizes.toString()));
+        .formatted(
+            named,
+            sql,
+            rowsShown(columns.getColumnCount()) + 1,
+            Streaming.heapGuard(sizes.toString()));
   }
 
   private static int rowsShown(int columns) {

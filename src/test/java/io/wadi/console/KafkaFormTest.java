@@ -47,7 +47,8 @@ class KafkaFormTest {
       assertThat(browser.evaluate("document.querySelector('[name=table]').value"))
           .isEqualTo("[" + TABLE + "]");
 
-      assertThat(browser.evaluate("document.body.innerHTML").toString()).doesNotContain("password=");
+      assertThat(browser.evaluate("document.body.innerHTML").toString())
+          .doesNotContain("password=");
       assertThat(browser.evaluate("window.attacked")).isNull();
       assertThat(browser.complaints()).isEmpty();
     }

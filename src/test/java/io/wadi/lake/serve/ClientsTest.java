@@ -2,12 +2,11 @@ package io.wadi.lake.serve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.wadi.testing.Sql;
 import io.wadi.lake.duck.Quote;
+import io.wadi.testing.Sql;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -15,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,11 +89,17 @@ class ClientsTest {
     String quoted = Quote.name(odd);
     Files.writeString(Files.createDirectory(root.resolve("raw")).resolve("a.json"), "{\"a\":1}\n");
     ServedLake.curate(root, "all", "SELECT " + Quote.text(odd) + " AS v FROM raw", "none");
-    ServedLake.wadi("lake", "query", "--root", root, "CREATE VIEW [%1$s] AS SELECT v AS [%1$s] FROM [all]".formatted(odd));
+    ServedLake.wadi(
+        "lake",
+        "query",
+        "--root",
+        root,
+        "CREATE VIEW [%1$s] AS SELECT v AS [%1$s] FROM [all]".formatted(odd));
     try (ServedLake named = new ServedLake(root, ServedLake.settings(4, Duration.ofMinutes(1)));
         Connection connection = named.connect("");
         PreparedStatement query =
-            connection.prepareStatement("select %1$s.%1$s from public.%1$s where %1$s = ?".formatted(quoted))) {
+            connection.prepareStatement(
+                "select %1$s.%1$s from public.%1$s where %1$s = ?".formatted(quoted))) {
       DatabaseMetaData meta = connection.getMetaData();
       assertThat(rows(meta.getColumns(null, "public", "%", "%"), "TABLE_NAME", "COLUMN_NAME"))
           .containsExactlyInAnyOrder("all v", odd + " " + odd);
@@ -102,7 +108,8 @@ class ClientsTest {
       assertThat(named.psql("\\d " + quoted)).startsWith(odd + "|text|");
       assertThat(
               named.psql(
-                  "select oid::regclass from pg_class where oid = %s::regclass".formatted(Quote.text(quoted)),
+                  "select oid::regclass from pg_class where oid = %s::regclass"
+                      .formatted(Quote.text(quoted)),
                   "select pg_relation_size(quote_ident(tablename)) = pg_database_size('wadi'), pg_table_size('public.\"ALL\"') > 0 from pg_tables",
                   "select pg_relation_size(oid), pg_relation_size(oid::regclass) from pg_class where relkind = 'v'"))
           .isEqualTo(quoted + "\nt|t\n0|0\n");

@@ -58,7 +58,8 @@ public final class Catalog {
   /** The value of a template's {@code $name}, mostly JSON. */
   String json(String name) {
     return written.computeIfAbsent(
-        name, fact -> fact.equals("reserved_words") ? Identifiers.RESERVED_WORDS : fact(fact).toString());
+        name,
+        fact -> fact.equals("reserved_words") ? Identifiers.RESERVED_WORDS : fact(fact).toString());
   }
 
   /** What a constant such as {@code 'readings'::regclass} stands for. */
@@ -71,7 +72,10 @@ public final class Catalog {
       return "0"; // only ever compared with the columns of empty tables
     }
     String kind = type.equals("regclass") ? "relation" : type.equals("regtype") ? "type" : "schema";
-    JsonNode names = kind.equals("relation") ? byNumber(r -> path(r, UnaryOperator.identity())) : fact(kind + "_names");
+    JsonNode names =
+        kind.equals("relation")
+            ? byNumber(r -> path(r, UnaryOperator.identity()))
+            : fact(kind + "_names");
     return names.properties().stream()
         .filter(entry -> entry.getValue().asText().equalsIgnoreCase(name))
         .map(Map.Entry::getKey)
