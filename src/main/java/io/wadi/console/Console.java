@@ -29,6 +29,7 @@ public final class Console implements AutoCloseable {
     overview.addTo(api);
     lake.addTo(api);
     samples.addTo(api);
+    new NewJobApi(workspace).addTo(api);
     new SettingsApi(workspace).addTo(api);
     new ControlApi(workspace).addTo(api);
     new QueryApi(workspace, samples).addTo(api);

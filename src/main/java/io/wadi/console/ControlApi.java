@@ -86,7 +86,6 @@ record ControlApi(Workspace workspace) {
     }
   }
 
-  /** Only what differs is written, so that a placeholder or a default stays one. */
   private void applyOptions(RouteText route, Settings chosen) {
     StreamParts job = workspace.stream(route.id());
     RouteText.Step source = route.step(RouteText.SOURCE);
@@ -130,9 +129,8 @@ record ControlApi(Workspace workspace) {
   }
 
   private static void setIfGiven(RouteText.Step step, Settings chosen, String option, String now) {
-    String value = chosen.text(option);
-    if (!value.isEmpty() && !value.equals(now)) {
-      step.setText(option, value);
+    if (!chosen.text(option).isEmpty()) {
+      step.change(option, now, chosen.text(option));
     }
   }
 

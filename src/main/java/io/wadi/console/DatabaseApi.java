@@ -28,8 +28,7 @@ record DatabaseApi(Workspace workspace) {
 
   void addTo(Api api) {
     api.post("validate/database", call -> validate(call.body()));
-    api.get(
-        "jobs/:job/tables", call -> targets(call).stream().map(SettingsApi.TableForm::of).toList());
+    api.get("jobs/:job/tables", call -> targets(call).stream().map(TableForm::of).toList());
     api.get("jobs/:job/tables/:output", this::rows);
   }
 
@@ -72,7 +71,11 @@ record DatabaseApi(Workspace workspace) {
   }
 
   private static String quote(String name) {
-    return name.matches("[A-Za-z_]\\w*") ? name : "[" + name.replace("]", "]]") + "]";
+    return name.matches("[A-Za-z_]\\w*") ? name : bracketed(name);
+  }
+
+  static String bracketed(String name) {
+    return "[" + name.replace("]", "]]") + "]";
   }
 
   private Rows rows(Call call) {

@@ -61,6 +61,13 @@ public record RouteText(Draft draft, String file, String id) {
       set(name, text.isEmpty() ? null : text);
     }
 
+    /** Writes only what differs, so that a placeholder or a default stays one. */
+    public void change(String name, String now, String wanted) {
+      if (!wanted.equals(now)) {
+        setText(name, wanted);
+      }
+    }
+
     /** The value may be a placeholder; null removes the option. */
     public void set(String name, @Nullable String value) {
       if (option(name).equals(Optional.ofNullable(value))) {

@@ -3,12 +3,13 @@ import { fill, h } from '../dom.js';
 import { bytes, count, duration } from '../format.js';
 import { MOST_SERIES, chart } from '../parts/chart.js';
 import { editor } from '../parts/editor.js';
-import { select } from '../parts/fields.js';
+import { field, select } from '../parts/fields.js';
 import { grid } from '../parts/grid.js';
 import { icon } from '../parts/icons.js';
 import { button, empty, heading, notice, panel, perform } from '../parts/widgets.js';
 
 const MOST_BARS = 200;
+const FEW_DATASETS = 10;
 let lastSql = '';
 
 export async function lakePage(place, signal) {
@@ -28,8 +29,8 @@ export async function lakePage(place, signal) {
     const size = `${more ? 'the first ' : ''}${count(table.rows.length, 'row')} in ${duration(seconds)}`;
     fill(results,
       warnings.map((warning) => notice('warn', warning)),
-      resultChart(table, AbortSignal.any([signal, shown.signal])),
-      panel('Result', h('small', size), h('.pane.tall', table.rows.length ? grid('Result', table) : empty('table', 'No rows'))));
+      panel('Result', h('small', size), h('.pane', table.rows.length ? grid('Result', table) : empty('table', 'No rows'))),
+      resultChart(table, AbortSignal.any([signal, shown.signal])));
   }
 
   function showRows(dataset) {
@@ -39,13 +40,19 @@ export async function lakePage(place, signal) {
 
   return h('.stack.roomy', heading('Lake', name),
     h('.with-list',
-      panel('Datasets', null, datasets.length ? datasets.map((one) => datasetItem(one, showRows)) : empty('folder', 'None yet', 'Curation turns raw files into datasets.')),
+      panel('Datasets', null, datasets.length ? datasetList(datasets, showRows) : empty('folder', 'None yet', 'Curation turns raw files into datasets.')),
       h('.stack.roomy', panel('SQL', [h('small', 'T-SQL, as in Synapse'), runButton], h('.short', sql.element)), results)));
 }
 
 function starter({ schema, table, name }) {
   const quote = (part) => `[${part.replaceAll(']', ']]')}]`;
   return `SELECT TOP 100 *\nFROM ${(name === table ? [table] : [schema, table]).map(quote).join('.')}`;
+}
+
+function datasetList(datasets, showRows) {
+  const items = datasets.map((one) => datasetItem(one, showRows));
+  const find = ({ target }) => items.forEach((item, i) => (item.hidden = !datasets[i].name.toLowerCase().includes(target.value.trim().toLowerCase())));
+  return [datasets.length > FEW_DATASETS && h('.padded', field('Find', 'find', { type: 'search', oninput: find })), h('.datasets', items)];
 }
 
 /** Columns are asked for only when they are looked at, since a view may have to read files for that. */
@@ -61,12 +68,14 @@ function datasetItem(dataset, showRows) {
     button('Show rows', () => showRows(dataset)));
 }
 
-/** Draws the numeric columns over one other, which is the first time or text unless chosen. */
+/** Draws the numeric columns over one other, at first a time or text, best one that tells the rows apart. */
 function resultChart({ columns, rows }, signal) {
   if (rows.length < 2 || columns.length < 2 || !columns.some(({ numeric }) => numeric)) return null;
   const places = columns.map((_, i) => i);
   const body = h('');
-  const first = places.find((i) => !columns[i].numeric) ?? 0;
+  const labels = places.filter((i) => !columns[i].numeric);
+  const isDistinct = (i) => new Set(rows.map((row) => row[i])).size === rows.length;
+  const first = labels.find(isDistinct) ?? labels.find((i) => columns[i].time) ?? labels[0] ?? 0;
   const numbers = places.filter((i) => columns[i].numeric);
   const across = select('Across', 'x', places.map((i) => [i, columns[i].name]), { value: first, onchange: draw });
   const values = select('Values', 'y', [['all', 'All numbers'], ...numbers.map((i) => [i, columns[i].name])], { onchange: draw });

@@ -5,7 +5,7 @@ import { select } from '../parts/fields.js';
 import { button, dialog, empty, notice, panel, perform, toast } from '../parts/widgets.js';
 
 const STAGES = {
-  decode: 'It could not be read as an event.',
+  decode: 'It could not be read as an event. Correct the payload, and replay it.',
   time: 'It has no usable time, or came too late for its window. A replay reopens no window.',
   query: 'An expression failed on it. Correct the payload, or mend the query and replay it.',
   table: 'The table refused its row. Correct the payload, or mend the table and replay it.',

@@ -23,7 +23,7 @@ export function newJobPage() {
   }
 
   return h('form.stack.roomy.narrow', { onsubmit: (event) => (event.preventDefault(), perform(submit, create, failures)) },
-    heading('New job', 'From a hub to a table. You write and test the query next; nothing runs until you start it.'),
+    heading('New job', 'From a hub, a topic or files to a table. You write and test the query next; nothing runs until you start it.'),
     step('Job', 'Becomes a route and a query in routes/, for you to review and commit.', h('.columns', name, alias)),
     step('Input', 'Keys and passwords go to secrets.properties, and are never shown again.', input.element),
     step('Database', "Takes the rows, the dead letters and the job's position, in one transaction.", database.element),

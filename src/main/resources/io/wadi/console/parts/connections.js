@@ -51,7 +51,7 @@ function kafkaFields() {
       secret('Kafka password', 'password'),
       select('Mechanism', 'mechanism', MECHANISMS.map((name) => [name, name]))),
     h('.columns.lopsided',
-      field('Client properties', 'properties', { placeholder: 'security.protocol=SSL&ssl.truststore.location=…', hint: "Any of Kafka's consumer, joined by &" }),
+      field('Client properties', 'properties', { placeholder: 'security.protocol=SSL&ssl.truststore.location=…', hint: "Any setting of Kafka's consumer, joined by &" }),
       field('Group prefix', 'consumerGroup', { placeholder: 'wadi', hint: 'Only for a writer per partition' })),
   ];
 }
