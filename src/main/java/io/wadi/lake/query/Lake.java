@@ -33,6 +33,9 @@ public final class Lake implements AutoCloseable {
   /** Kept so that each reads only the new entries of its log. */
   private final Map<String, DeltaTable> deltaTables = new ConcurrentHashMap<>();
 
+  /** The datasets of the last listing, which a query that spells one alike need not repeat. */
+  private volatile List<String> listed = List.of();
+
   public Lake(Store store) {
     this(store, FileCache.DEFAULT_BYTES);
   }
@@ -51,7 +54,7 @@ public final class Lake implements AutoCloseable {
   /** The views and datasets as they are now, sorted by name. */
   public List<LakeTable> tables() {
     Map<String, LakeTable> tables = new TreeMap<>();
-    for (String name : DeltaTable.datasets(store)) {
+    for (String name : listDatasets()) {
       snapshot(DeltaTable.DATASETS + name)
           .map(snapshot -> snapshot.files().stream().mapToLong(DataFile::size).sum())
           .map(bytes -> new LakeTable(new TableName("", name), null, bytes))
@@ -65,10 +68,18 @@ public final class Lake implements AutoCloseable {
 
   /** The folder of the dataset with this name, in any letter case. */
   Optional<String> datasetFolder(TableName name) {
-    return DeltaTable.datasets(store).stream()
-        .filter(dataset -> name.isInDefaultSchema() && dataset.equalsIgnoreCase(name.name()))
-        .min(Comparator.comparing(dataset -> !dataset.equals(name.name())))
-        .map(dataset -> DeltaTable.DATASETS + dataset);
+    List<String> known = listed;
+    return (known.contains(name.name()) ? known : listDatasets())
+        .stream()
+            .filter(dataset -> name.isInDefaultSchema() && dataset.equalsIgnoreCase(name.name()))
+            .min(Comparator.comparing(dataset -> !dataset.equals(name.name())))
+            .map(dataset -> DeltaTable.DATASETS + dataset);
+  }
+
+  private List<String> listDatasets() {
+    List<String> now = DeltaTable.datasets(store);
+    listed = now;
+    return now;
   }
 
   Optional<Snapshot> snapshot(String folder) {

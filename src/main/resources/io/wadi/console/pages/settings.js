@@ -39,11 +39,10 @@ function form(id, now, redraw) {
   }
 
   return h('form.stack.roomy.narrow', { onsubmit: (event) => (event.preventDefault(), perform(submit, save, failures)) },
-    step('Input', 'To read another hub, stop the job, and start it from a new position.', input.element, encoding),
+    step('Input', 'To read another source, stop the job, and start it from a new position.', input.element, encoding),
     step('Database', 'The position is stored here, so in another database the job starts afresh.', database.element),
     tables.map(({ element }, i) => step('Table', ['Takes the rows ', h('code', `INTO ${now.tables[i].output}`), '.'], element)),
-    failures,
-    h('.row.end', submit));
+    h('.stack.pinned', failures, h('.row.end', submit)));
 }
 
 /** A connection is kept or replaced as a whole, so that a stored secret never goes to another host. */

@@ -93,7 +93,7 @@ export function figures(job) {
       figure('Watermark', clock(watermark), watermark && `Results are complete up to ${moment(watermark)} UTC`),
       figure('Filtered', whole(counts.filtered), 'Events that the query sent nowhere'),
       counts.dropped > 0 && figure('Dropped', whole(counts.dropped), 'Discarded by a drop or skip policy'),
-      figure('Dead letters', letters > 0 ? h('a.warn', { href: `${jobLink(job.id)}/letters` }, whole(letters)) : whole(letters), 'Set aside since the job was started'),
+      figure('New dead letters', letters > 0 ? h('a.warn', { href: `${jobLink(job.id)}/letters` }, whole(letters)) : whole(letters), 'Set aside since the job was started; its Dead letters page has all that wait'),
     ]);
 }
 
