@@ -112,12 +112,12 @@ final class SqlServerLoader extends StagingLoader {
         + SqlServerCatalog.TABLE;
   }
 
-  /** A login without the right to view definitions is shown none. */
+  /** A login without the right to view definitions is shown NULL, and so finds no row. */
   @Override
   List<String> constraintQueries() {
     return List.of(
-        "SELECT name, definition FROM sys.check_constraints WHERE definition IS NOT NULL"
-            + " AND is_disabled = 0 AND parent_object_id = "
+        "SELECT name, COALESCE(definition, '1 = 1') FROM sys.check_constraints"
+            + " WHERE is_disabled = 0 AND parent_object_id = "
             + SqlServerCatalog.TABLE);
   }
 
