@@ -2,7 +2,13 @@ package io.wadi.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.wadi.export.feed.Feed;
+import io.wadi.export.feed.SourceTable;
+import io.wadi.sql.Database;
+import io.wadi.sql.DatabaseSettings;
 import io.wadi.sql.Server;
+import io.wadi.sql.dialect.Session;
+import io.wadi.sql.dialect.Table.Place;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Nested;
@@ -45,6 +51,25 @@ class H2ExportTest extends ExportContract {
       Replica stock = Replica.of(store, "Stock");
       assertThat(stock.generations()).hasSize(1);
       assertThat(stock.rows()).containsExactlyInAnyOrderElementsOf(sql.rows("SELECT * FROM Stock"));
+    }
+
+    @Test
+    void commitsAreNeverTakenForATruncation() throws SQLException {
+      sql.execute(Writers.CREATE_TABLE);
+      options.setTables("Stock");
+      poll();
+      try (Database database = new Database(DatabaseSettings.of(sql.url()));
+          Session session = database.openSession();
+          Writers writers = new Writers(sql.url(), 2)) {
+        Feed feed = Feed.of(session, options.settings().tracking());
+        SourceTable stock = feed.describe(new Place("PUBLIC", "STOCK"));
+        CompletableFuture<Void> rival = CompletableFuture.runAsync(() -> pollBeside(writers));
+        while (!rival.isDone()) {
+          feed.measure(stock);
+          assertThat(feed.position(stock).contents()).isEqualTo("0");
+        }
+        rival.join();
+      }
     }
 
     private void pollBeside(Writers writers) {

@@ -146,7 +146,10 @@ final class H2Feed extends TriggerFeed {
         + " SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SNAPSHOT";
   }
 
-  /** One statement sees one moment. Inside a snapshot, counting would read every row. */
+  /**
+   * Inside a snapshot, counting would read every row. One statement also sees one moment, but only
+   * if its text is new: during a commit, H2 may reuse an older result for some of its subqueries.
+   */
   @Override
   public void measure(SourceTable table) throws SQLException {
     String query =
@@ -154,8 +157,9 @@ final class H2Feed extends TriggerFeed {
         SELECT (SELECT COUNT(*) FROM {table})
           - COALESCE((SELECT SUM(delta) FROM {log} WHERE version = %s), 0)
           - COALESCE((SELECT CAST(state AS bigint) FROM {polls} ORDER BY version DESC
-            FETCH FIRST ROW ONLY), 0)""";
-    unloggedRows.put(table.place(), session.number(log(table).fill(query, NO_VERSION)));
+            FETCH FIRST ROW ONLY), 0) -- %s""";
+    unloggedRows.put(
+        table.place(), session.number(log(table).fill(query, NO_VERSION, UUID.randomUUID())));
   }
 
   @Override
