@@ -12,6 +12,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import io.wadi.event.OutageException;
 import io.wadi.job.JobStatus.State;
+import io.wadi.source.PartitionReader;
 import io.wadi.testing.Readings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,7 +30,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Whatever Camel does with a failed or stopped exchange, each event is stored once. */
 class GuaranteeTest {
-  private static final int EVENTS = 40_000;
+  /** More than five slices, so that a third batch of two follows the one that fails. */
+  private static final int EVENTS = 5 * PartitionReader.SLICE_BYTES / Readings.event(1).length();
+
   private static final String FAIL = "{process: {ref: fail}}";
   private static final String MARK = "{process: {ref: mark}}";
   private static final String STOP_MARKED = "{filter: {header: marked, steps: [{stop: {}}]}}";
