@@ -49,7 +49,7 @@ final class Arithmetic {
     if (type.isDayCount() && "+-".contains(operator)) {
       String sum =
           fill(
-              "(#0 " + operator + " (#1 - CAST('1900-01-01' AS TIMESTAMP)))",
+              "(#0 " + operator + " (#1 - " + Conversion.DAY_ZERO + "))",
               left.as(type),
               right.as(type));
       return new Value(sum, type);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record Conversion(Type to, @Nullable Integer style, boolean isAttempt) {
   private static final String WHOLE = " *[+-]?\\d+ *";
   static final String NUMBER = " *[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)? *";
-  private static final String DAY_ZERO = "CAST('1900-01-01' AS TIMESTAMP)";
+  static final String DAY_ZERO = "CAST('1900-01-01' AS TIMESTAMP)";
 
   /** Added to microseconds since 1970 so that dividing them rounds the same way in every year. */
   private static final long YEAR_ONE = 62_135_596_800_000_000L;
