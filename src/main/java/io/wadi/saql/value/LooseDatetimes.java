@@ -1,32 +1,55 @@
 package io.wadi.saql.value;
 
+import static java.util.stream.Collectors.joining;
+
 import io.wadi.event.Datetimes;
 import java.time.Instant;
+import java.time.Month;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Datetimes beyond ISO 8601: unpadded, with slashes, or in Azure's default locale, en-US. */
+/** Datetimes beyond ISO 8601: unpadded, with slashes or dots, or with the month's English name. */
 final class LooseDatetimes {
   private static final String TIME =
       "(?:(?:T|,? +)(?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?)(?<fraction>\\.\\d+)?)?"
           + " ?(?<half>[AP]M)? ?(?:Z|UTC|GMT)? ?(?<offset>[+-][\\d:]+)?)?";
-  private static final Pattern YEAR_FIRST =
-      Pattern.compile(
-          "(?<year>\\d{4})[-/](?<month>\\d\\d?)[-/](?<day>\\d\\d?)" + TIME,
-          Pattern.CASE_INSENSITIVE);
-  private static final Pattern MONTH_FIRST =
-      Pattern.compile(
-          "(?<month>\\d\\d?)/(?<day>\\d\\d?)/(?<year>\\d{4})" + TIME, Pattern.CASE_INSENSITIVE);
+  private static final List<String> MONTHS =
+      Stream.of(Month.values()).map(month -> month.name().substring(0, 3)).toList();
+  private static final String MONTH_NAME =
+      Stream.of(Month.values())
+          .map(Month::name)
+          .collect(joining("|", "(?<month>" + String.join("|", MONTHS) + "|", ")"));
+  private static final String WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?";
+  private static final Pattern AMERICAN = form("(?<month>\\d\\d?)/(?<day>\\d\\d?)/(?<year>\\d{4})");
+  private static final List<Pattern> FORMS =
+      List.of(
+          form("(?<year>\\d{4})[-/.](?<month>\\d\\d?)[-/.](?<day>\\d\\d?)"),
+          AMERICAN,
+          form("(?<day>\\d\\d?)\\.(?<month>\\d\\d?)\\.(?<year>\\d{4})"),
+          form(WEEKDAY + "(?<day>\\d\\d?)[- ]" + MONTH_NAME + "[- ](?<year>\\d{4})"),
+          form(WEEKDAY + MONTH_NAME + " +(?<day>\\d\\d?),? (?<year>\\d{4})"));
 
   private LooseDatetimes() {}
 
+  private static Pattern form(String date) {
+    return Pattern.compile(date + TIME, Pattern.CASE_INSENSITIVE);
+  }
+
   static @Nullable Instant parse(String text) {
-    Matcher parts = YEAR_FIRST.matcher(text);
-    if (!parts.matches() && (!parts.usePattern(MONTH_FIRST).matches() || isAmbiguous(text))) {
-      return null;
+    for (Pattern form : FORMS) {
+      Matcher parts = form.matcher(text);
+      if (parts.matches()) {
+        return form.equals(AMERICAN) && isAmbiguous(text) ? null : read(parts);
+      }
     }
+    return null;
+  }
+
+  private static @Nullable Instant read(Matcher parts) {
     int hour = number(parts, "hour");
     String half = parts.group("half");
     if (half != null && hour > 12) {
@@ -37,7 +60,7 @@ final class LooseDatetimes {
             Locale.ROOT,
             "%s-%02d-%02dT%02d:%02d:%02d%s%s",
             parts.group("year"),
-            number(parts, "month"),
+            month(parts),
             number(parts, "day"),
             half == null ? hour : hour % 12 + (half.equalsIgnoreCase("PM") ? 12 : 0),
             number(parts, "minute"),
@@ -48,11 +71,16 @@ final class LooseDatetimes {
 
   /** Whether the day might as well come first. AM or PM in capitals marks en-US's own form. */
   static boolean isAmbiguous(String text) {
-    Matcher parts = MONTH_FIRST.matcher(text);
+    Matcher parts = AMERICAN.matcher(text);
     return parts.matches()
         && number(parts, "day") <= 12
         && number(parts, "day") != number(parts, "month")
         && !text(parts, "half").matches("[AP]M");
+  }
+
+  private static int month(Matcher parts) {
+    String month = text(parts, "month").toUpperCase(Locale.ROOT);
+    return month.length() < 3 ? number(parts, "month") : MONTHS.indexOf(month.substring(0, 3)) + 1;
   }
 
   private static int number(Matcher parts, String name) {
