@@ -9,6 +9,7 @@ import io.wadi.sql.DatabaseSettings;
 import io.wadi.sql.Server;
 import io.wadi.sql.dialect.Session;
 import io.wadi.sql.dialect.Table.Place;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Nested;
@@ -54,7 +55,7 @@ class H2ExportTest extends ExportContract {
     }
 
     @Test
-    void commitsAreNeverTakenForATruncation() throws SQLException {
+    void commitsAreNeverTakenForATruncation() throws SQLException, IOException {
       sql.execute(Writers.CREATE_TABLE);
       options.setTables("Stock");
       poll();
@@ -63,6 +64,7 @@ class H2ExportTest extends ExportContract {
           Writers writers = new Writers(sql.url(), 2)) {
         Feed feed = Feed.of(session, options.settings().tracking());
         SourceTable stock = feed.describe(new Place("PUBLIC", "STOCK"));
+        feed.inSnapshot(() -> {}); // A poll also measures after one.
         CompletableFuture<Void> rival = CompletableFuture.runAsync(() -> pollBeside(writers));
         while (!rival.isDone()) {
           feed.measure(stock);

@@ -136,7 +136,10 @@ final class H2Feed extends TriggerFeed {
   @Override
   public void inSnapshot(Work work) throws SQLException, IOException {
     super.inSnapshot(work);
-    session.execute("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL READ COMMITTED");
+    // Outside a snapshot, a lazy query reads each of its tables at another moment.
+    session.execute(
+        "SET LAZY_QUERY_EXECUTION FALSE;"
+            + " SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL READ COMMITTED");
   }
 
   /** Unless it is lazy, a query makes a copy of its whole result. */
