@@ -105,7 +105,7 @@ final class Poll {
             new OperatorException(
                 "TABLE_UNSETTLED",
                 name
-                    + " was altered, or lost its history, each time that it was read. If a full"
-                    + " export takes longer than the retention, raise that"));
+                    + " was tried %d times, and at the last was altered or lost its history while it was read. If a full export takes longer than the retention, raise that"
+                        .formatted(ROUNDS)));
   }
 }

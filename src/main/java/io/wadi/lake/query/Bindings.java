@@ -86,6 +86,7 @@ final class Bindings implements Catalog {
                   lake.definitions
                       .view(name)
                       .map(this::view)
+                      .or(() -> lake.lastFolder(name).flatMap(this::delta))
                       .or(() -> lake.datasetFolder(name).flatMap(this::delta)));
       known = known.map(relation -> define(viewName(name), relation));
       tables.put(name.folded(), known);

@@ -68,12 +68,17 @@ public final class Lake implements AutoCloseable {
 
   /** The folder of the dataset with this name, in any letter case. */
   Optional<String> datasetFolder(TableName name) {
-    List<String> known = listed;
-    return (known.contains(name.name()) ? known : listDatasets())
-        .stream()
-            .filter(dataset -> name.isInDefaultSchema() && dataset.equalsIgnoreCase(name.name()))
-            .min(Comparator.comparing(dataset -> !dataset.equals(name.name())))
-            .map(dataset -> DeltaTable.DATASETS + dataset);
+    return listDatasets().stream()
+        .filter(dataset -> name.isInDefaultSchema() && dataset.equalsIgnoreCase(name.name()))
+        .min(Comparator.comparing(dataset -> !dataset.equals(name.name())))
+        .map(dataset -> DeltaTable.DATASETS + dataset);
+  }
+
+  /** Where the last listing had a dataset of this very name. It may have gone since. */
+  Optional<String> lastFolder(TableName name) {
+    return name.isInDefaultSchema() && listed.contains(name.name())
+        ? Optional.of(DeltaTable.DATASETS + name.name())
+        : Optional.empty();
   }
 
   private List<String> listDatasets() {

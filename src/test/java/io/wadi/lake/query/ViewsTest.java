@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.wadi.lake.tsql.TableName;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -99,6 +101,18 @@ class ViewsTest {
         .hasMessageContainingAll("view quarters:1:", "no view or dataset is named halves");
     assertThatThrownBy(() -> lake.tsql("CREATE VIEW readings AS SELECT 1 a"))
         .hasMessageContaining("is a dataset");
+  }
+
+  @Test
+  void aDatasetThatWasRenamedOrDeletedIsNotSoughtInItsOldFolder() throws IOException {
+    lake.append("sales", "SELECT 7 AS n");
+    assertThat(lake.tsql("SELECT n FROM sales")).isEqualTo("7");
+    Path renamed = Files.move(folder.resolve("datasets/sales"), folder.resolve("datasets/Sales"));
+    assertThat(lake.tsql("SELECT n FROM sales")).isEqualTo("7");
+
+    Files.move(renamed, folder.resolve("old"));
+    assertThat(lake.tsql("CREATE VIEW Sales AS SELECT 8 n\nGO\nSELECT n FROM sales"))
+        .isEqualTo("8");
   }
 
   @Test
