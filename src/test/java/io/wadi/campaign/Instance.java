@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.wadi.cli.Wadi;
+import io.wadi.testing.JavaProcess;
 import io.wadi.testing.Postgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,22 +18,30 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** {@code wadi run} in a process of its own, seen as an operator sees it. */
-final class Instance implements AutoCloseable {
+final class Instance extends JavaProcess {
   static final int HEAP_MB = 256;
-  private static final Path PROGRAMS = Path.of(System.getProperty("java.home"), "bin");
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
-  private final int port = Postgres.freePort();
-  private final Process process;
+  private final int port;
 
   /** The log comes through a pipe, which a full disk does not stop. */
   Instance(Path project, List<String> javaOptions, Consumer<String> log) throws IOException {
-    List<String> command = new ArrayList<>(List.of(PROGRAMS.resolve("java").toString()));
+    this(project, javaOptions, Postgres.freePort());
+    new Thread(() -> copyLog(log), "instance-log").start();
+  }
+
+  private Instance(Path project, List<String> javaOptions, int port) throws IOException {
+    super(start(project, javaOptions, port));
+    this.port = port;
+  }
+
+  private static Process start(Path project, List<String> javaOptions, int port)
+      throws IOException {
+    List<String> command = new ArrayList<>(List.of(program("java")));
     command.addAll(javaOptions);
     command.add("-Xmx" + HEAP_MB + "m");
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(project.resolveSibling("tmp")));
@@ -41,16 +50,7 @@ final class Instance implements AutoCloseable {
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     // As the launcher and the image do.
     builder.environment().put("MALLOC_ARENA_MAX", "2");
-    process = builder.start();
-    new Thread(() -> copyLog(log), "instance-log").start();
-  }
-
-  long pid() {
-    return process.pid();
-  }
-
-  boolean isAlive() {
-    return process.isAlive();
+    return builder.start();
   }
 
   boolean isHealthy() throws IOException, InterruptedException {
@@ -76,22 +76,9 @@ final class Instance implements AutoCloseable {
     return HTTP.send(request, HttpResponse.BodyHandlers.ofString()).body();
   }
 
-  void signal(String name) throws IOException {
-    run("sh", "-c", "kill -" + name + " " + pid());
-  }
-
   /** Has the kernel refuse each byte that the process writes to a file, as a full disk does. */
   void setDiskFull(boolean full) throws IOException {
     run("prlimit", "--pid", String.valueOf(pid()), "--fsize=" + (full ? "0:" : "unlimited:"));
-  }
-
-  String diagnose(String... command) throws IOException {
-    return run(
-        PROGRAMS.resolve("jcmd").toString(), String.valueOf(pid()), String.join(" ", command));
-  }
-
-  int awaitExit() {
-    return process.onExit().orTimeout(90, TimeUnit.SECONDS).join().exitValue();
   }
 
   private void copyLog(Consumer<String> log) {
@@ -100,20 +87,5 @@ final class Instance implements AutoCloseable {
     } catch (UncheckedIOException e) {
       // A kill closes the pipe.
     }
-  }
-
-  private static String run(String... command) throws IOException {
-    Process program = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(program.getInputStream().readAllBytes(), UTF_8);
-    if (program.onExit().join().exitValue() != 0) {
-      throw new IOException(List.of(command) + " failed: " + output);
-    }
-    return output;
-  }
-
-  /** As by {@code kill -9}. */
-  @Override
-  public void close() {
-    process.destroyForcibly().onExit().join();
   }
 }

@@ -70,13 +70,16 @@ final class Plant implements AutoCloseable {
     return process;
   }
 
-  /** A failure shows every process's log. */
+  /** A failure shows every process's log, and where it is stuck. */
   void eventually(Callable<Boolean> condition) {
     try {
       await().atMost(Duration.ofSeconds(120)).pollInterval(Duration.ofMillis(100)).until(condition);
     } catch (ConditionTimeoutException e) {
       throw new AssertionError(
-          processes.stream().map(WadiProcess::log).collect(Collectors.joining("---\n")), e);
+          processes.stream()
+              .map(wadi -> wadi.log() + wadi.whereabouts())
+              .collect(Collectors.joining("---\n")),
+          e);
     }
   }
 

@@ -1,18 +1,16 @@
 package io.wadi.cli;
 
+import io.wadi.testing.JavaProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /** Wadi in a process of its own, which a test can kill or freeze. */
-final class WadiProcess implements AutoCloseable {
-  private final Process process;
+final class WadiProcess extends JavaProcess {
   private final Path log;
 
   WadiProcess(Path folder, Object... arguments) throws IOException {
@@ -21,15 +19,24 @@ final class WadiProcess implements AutoCloseable {
 
   WadiProcess(Map<String, String> environment, Path folder, Object... arguments)
       throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    this(Files.createTempFile(folder, "wadi", ".log"), environment, List.of(arguments));
+  }
+
+  private WadiProcess(Path log, Map<String, String> environment, List<Object> arguments)
+      throws IOException {
+    super(start(log, environment, arguments));
+    this.log = log;
+  }
+
+  private static Process start(Path log, Map<String, String> environment, List<Object> arguments)
+      throws IOException {
+    List<String> command = new ArrayList<>(List.of(program("java")));
     command.addAll(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Wadi.class.getName()));
-    Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
-    log = Files.createTempFile(folder, "wadi", ".log");
+    arguments.stream().map(String::valueOf).forEach(command::add);
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().putAll(environment);
-    process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    return builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
   }
 
   String log() {
@@ -38,19 +45,5 @@ final class WadiProcess implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  void signal(String name) throws IOException {
-    new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().onExit().join();
-  }
-
-  int awaitExit() {
-    return process.onExit().orTimeout(90, TimeUnit.SECONDS).join().exitValue();
-  }
-
-  /** As by {@code kill -9}. */
-  @Override
-  public void close() {
-    process.destroyForcibly().onExit().join();
   }
 }
