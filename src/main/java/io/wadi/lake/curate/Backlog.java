@@ -18,7 +18,7 @@ import java.util.TreeMap;
  * @param touched with a new version but the same content, as after the lake is copied
  */
 record Backlog(List<Store.Entry> fresh, List<Taken> touched, List<String> changed) {
-  private static final long BATCH_BYTES = 2L << 30;
+  private static final long BATCH_BYTES = 1L << 30;
   private static final int BATCH_FILES = 50_000;
   private static final int NAMES_SHOWN = 10;
 

@@ -4,6 +4,7 @@ import io.wadi.event.ConfigurationException;
 import io.wadi.event.OperatorException;
 import io.wadi.job.Options;
 import io.wadi.lake.delta.Workspace;
+import io.wadi.lake.duck.Quote;
 import io.wadi.lake.query.Dialect;
 import io.wadi.lake.query.DuckTokens;
 import io.wadi.lake.tsql.Column;
@@ -25,7 +26,9 @@ import java.util.stream.Collectors;
  * halving and set aside, so that one of them cannot hold up the rest.
  */
 public final class UserQuery {
-  private static final String RESULT = "curated";
+  /** In a file it is compressed, while a temporary table would fill all of DuckDB's memory. */
+  private static final String RESULT = "on_disk.curated";
+
   private static final int MOST_REFUSED = 1000;
   private static final int FEWEST_TO_BLAME_THE_QUERY = 10;
   private static final Pattern COMMENT_TEXT_OR_NAME =
@@ -70,6 +73,9 @@ public final class UserQuery {
       return Batch.RAW;
     }
     String sql = translate(work);
+    work.execute(
+        "ATTACH IF NOT EXISTS %s AS on_disk (STORAGE_VERSION 'latest', RECOVERY_MODE no_wal_writes)"
+            .formatted(Quote.text(work.newPath().toString())));
     Optional<String> failure = attempt(work, sql);
     if (failure.isPresent()) {
       new Search(work, sql, checkStopped).setAside(failure.get()).forEach(letters);
@@ -91,8 +97,9 @@ public final class UserQuery {
 
   /** Returns why a value made it fail, and throws for any other failure. */
   private Optional<String> attempt(Workspace work, String sql) {
+    work.execute("DROP TABLE IF EXISTS " + RESULT);
     try {
-      work.execute("CREATE OR REPLACE TEMP TABLE " + RESULT + " AS (" + sql + "\n)");
+      work.execute("CREATE TABLE " + RESULT + " AS (" + sql + "\n)");
       return Optional.empty();
     } catch (OperatorException e) {
       String reason = String.valueOf(e.getMessage()).replaceFirst("^" + e.code() + ": ", "");
