@@ -1,5 +1,6 @@
 package io.wadi.export;
 
+import io.wadi.event.Threads;
 import io.wadi.export.csv.CsvParts;
 import io.wadi.export.feed.Feed;
 import io.wadi.export.feed.Select;
@@ -83,7 +84,7 @@ record Copier(Feed feed, Sessions sessions, ExportSettings settings) {
       if (e.getCause() instanceof SQLException cause) {
         throw cause;
       }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      throw Threads.unwrap(e);
     }
   }
 

@@ -5,6 +5,7 @@ import io.wadi.event.Event;
 import io.wadi.event.OperatorException;
 import io.wadi.event.Row;
 import io.wadi.event.Struct;
+import io.wadi.event.Threads;
 import io.wadi.saql.Results;
 import io.wadi.sql.Commit;
 import io.wadi.sql.Counts;
@@ -189,7 +190,7 @@ public final class Batch {
     } catch (CompletionException e) {
       // A redelivery could not get further, so the job has to rewind.
       generation.turns().fail(Objects.requireNonNullElse(e.getCause(), e));
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      throw Threads.unwrap(e);
     }
   }
 }

@@ -2,6 +2,7 @@ package io.wadi.job;
 
 import io.wadi.event.Message;
 import io.wadi.event.Partition;
+import io.wadi.event.Threads;
 import io.wadi.event.decode.Decoded;
 import io.wadi.source.PartitionReader;
 import io.wadi.source.Slice;
@@ -28,11 +29,7 @@ final class Intake implements AutoCloseable {
   private static final Executor DECODERS =
       Executors.newFixedThreadPool(
           Math.max(1, CORES - 1), // The lane's own thread keeps a core busy with the query.
-          work -> {
-            Thread thread = new Thread(work, "wadi-decode");
-            thread.setDaemon(true);
-            return thread;
-          });
+          Threads.daemons("wadi-decode"));
 
   /** What is made of a slice's messages. Any thread may call it. */
   interface Decoding extends Function<List<Message>, Decoded> {}

@@ -1,5 +1,6 @@
 package io.wadi.sql;
 
+import io.wadi.event.Threads;
 import io.wadi.sql.dialect.Fault;
 import io.wadi.sql.dialect.Session;
 import java.sql.SQLException;
@@ -31,12 +32,7 @@ final class Lease implements AutoCloseable {
   private final Duration length;
   private final String owner = newOwner();
   private final ScheduledExecutorService heartbeat =
-      Executors.newSingleThreadScheduledExecutor(
-          work -> {
-            Thread thread = new Thread(work, "wadi-lease");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadScheduledExecutor(Threads.daemons("wadi-lease"));
 
   private @Nullable Session session;
   private boolean released;

@@ -1,5 +1,6 @@
 package io.wadi.sql;
 
+import io.wadi.event.Threads;
 import io.wadi.event.WadiException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -20,12 +21,7 @@ final class LetterRetention implements AutoCloseable {
   private final Duration retention;
   private final Set<String> jobs = new HashSet<>();
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          work -> {
-            Thread thread = new Thread(work, "wadi-letter-retention");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadScheduledExecutor(Threads.daemons("wadi-letter-retention"));
 
   LetterRetention(Connector connector, Duration retention) {
     this.connector = connector;

@@ -1,6 +1,7 @@
 package io.wadi.lake.delta;
 
 import io.wadi.event.OperatorException;
+import io.wadi.event.Threads;
 import io.wadi.lake.duck.Duck;
 import io.wadi.lake.duck.FileCache;
 import io.wadi.lake.duck.Scratch;
@@ -185,7 +186,7 @@ public final class Workspace implements AutoCloseable {
     try {
       return engine.join().connection();
     } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      throw Threads.unwrap(e);
     }
   }
 

@@ -3,6 +3,7 @@ package io.wadi.lake.duck;
 import io.wadi.event.ConfigurationException;
 import io.wadi.event.OperatorException;
 import io.wadi.event.OutageException;
+import io.wadi.event.Threads;
 import io.wadi.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,7 +76,7 @@ public final class FileCache implements AutoCloseable {
       return lease;
     } catch (CompletionException e) {
       lease.close();
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      throw Threads.unwrap(e);
     }
   }
 

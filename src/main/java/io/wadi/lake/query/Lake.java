@@ -1,5 +1,6 @@
 package io.wadi.lake.query;
 
+import io.wadi.event.Threads;
 import io.wadi.lake.delta.DataFile;
 import io.wadi.lake.delta.DeltaTable;
 import io.wadi.lake.delta.Snapshot;
@@ -22,13 +23,7 @@ public final class Lake implements AutoCloseable {
   final FileCache cache;
   final Definitions definitions;
   final ScheduledThreadPoolExecutor watchdog =
-      new ScheduledThreadPoolExecutor(
-          1,
-          task -> {
-            Thread thread = new Thread(task, "wadi-lake-watchdog");
-            thread.setDaemon(true);
-            return thread;
-          });
+      new ScheduledThreadPoolExecutor(1, Threads.daemons("wadi-lake-watchdog"));
 
   /** Kept so that each reads only the new entries of its log. */
   private final Map<String, DeltaTable> deltaTables = new ConcurrentHashMap<>();

@@ -4,6 +4,7 @@ import io.wadi.event.Message;
 import io.wadi.event.OperatorException;
 import io.wadi.event.Position;
 import io.wadi.event.Struct;
+import io.wadi.event.Threads;
 import io.wadi.source.Extent;
 import io.wadi.source.PartitionReader;
 import io.wadi.source.Slice;
@@ -32,12 +33,7 @@ public final class SimulatedDevices implements Source {
 
   private static final long TICK_MILLIS = 50;
   private static final ScheduledExecutorService TIMER =
-      Executors.newSingleThreadScheduledExecutor(
-          task -> {
-            Thread thread = new Thread(task, "wadi-simulated-devices");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadScheduledExecutor(Threads.daemons("wadi-simulated-devices"));
 
   private final Fleet fleet;
   private final Start start;

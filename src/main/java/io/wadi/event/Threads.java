@@ -1,0 +1,23 @@
+package io.wadi.event;
+
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadFactory;
+
+/** For work that runs beside its caller. */
+public final class Threads {
+  private Threads() {}
+
+  /** Threads that do not keep the process alive. */
+  public static ThreadFactory daemons(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  /** The failure as it was thrown on the other thread, where it can be thrown again. */
+  public static RuntimeException unwrap(CompletionException wrapped) {
+    return wrapped.getCause() instanceof RuntimeException cause ? cause : wrapped;
+  }
+}
