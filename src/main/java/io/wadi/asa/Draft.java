@@ -1,7 +1,9 @@
 package io.wadi.asa;
 
+import io.wadi.job.PlainName;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,9 +16,23 @@ final class Draft {
   final List<String> variables = new ArrayList<>();
   private final Map<String, String> properties = new LinkedHashMap<>();
 
-  /** A name from the project, made safe for a file, a property or a variable. */
-  static String safe(String name) {
-    return name.replaceAll("[^\\w-]", "_");
+  /** The names from the project, by how each is spelt in a variable. */
+  private final Map<String, String> owners = new HashMap<>();
+
+  /** A name from the project, made safe for a file, property or variable that is its alone. */
+  String safe(String name) {
+    String plain = PlainName.of(name.replaceAll("[\\s\\p{Punct}&&[^-]]", "_"));
+    String free = plain;
+    for (int number = 2;
+        !owners.computeIfAbsent(asVariable(free), first -> name).equalsIgnoreCase(name);
+        number++) {
+      free = plain + "_" + number;
+    }
+    return free;
+  }
+
+  private static String asVariable(String name) {
+    return name.replace('-', '_').toUpperCase(Locale.ROOT);
   }
 
   /** Gives the file's path. */
@@ -44,7 +60,7 @@ final class Draft {
 
   /** Gives the placeholder for a secret, or anything else that the user has to supply. */
   String variable(String alias, String name, String meaning) {
-    String variable = (safe(alias) + "_" + name).replace('-', '_').toUpperCase(Locale.ROOT);
+    String variable = asVariable(safe(alias) + "_" + name);
     variables.add(variable + ": " + meaning);
     return "{{env:" + variable + "}}";
   }

@@ -37,7 +37,7 @@ public record Import(Map<String, byte[]> files, List<String> variables, List<Str
     draft.remarks.addAll(job.remarks());
     remarkOnSettings(job.settings(), draft);
 
-    String id = job.name().isEmpty() ? "job" : Draft.safe(job.name());
+    String id = job.name().isEmpty() ? "job" : draft.safe(job.name());
     String queryFile = draft.file("routes/" + id + ".asaql", job.query());
     job.functions().forEach(function -> add(function, draft));
     List<Port> inputs = job.inputs();
@@ -114,7 +114,7 @@ public record Import(Map<String, byte[]> files, List<String> variables, List<Str
 
   private static void add(UserFunction function, Draft draft) {
     String file =
-        draft.file("routes/functions/" + Draft.safe(function.name()) + ".js", function.source());
+        draft.file("routes/functions/" + draft.safe(function.name()) + ".js", function.source());
     List<Struct> inputs =
         function.inputs().stream()
             .map(type -> new Struct(Shape.of("DataType"), spell(type)))

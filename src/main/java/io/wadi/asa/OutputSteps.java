@@ -49,7 +49,8 @@ final class OutputSteps {
         "the job has no SQL output, so its checkpoint goes to an embedded database; set warehouse.url to a server's");
     return map(
         "url",
-        draft.property("warehouse", "url", "jdbc:h2:{{wadi.dir}}/data/wadi;AUTO_SERVER=TRUE"));
+        draft.property(
+            "embedded database", "url", "jdbc:h2:{{wadi.dir}}/data/wadi;AUTO_SERVER=TRUE"));
   }
 
   private static boolean isSameDatabase(Port one, Port other) {
@@ -78,7 +79,7 @@ final class OutputSteps {
   }
 
   private Object substituteStep(Port output) {
-    String table = Draft.safe(output.alias()).replace('-', '_');
+    String table = draft.safe(output.alias()).replace('-', '_');
     String why =
         output.service() == Service.SQL
             ? "is in a second database, and a job commits to one"

@@ -149,7 +149,7 @@ final class RouteWriter {
               + "' is not used; each refresh runs its snapshot query");
     }
     Map<String, Object> options = addresses.database(input, "address");
-    options.put("query", draft.file("routes/" + Draft.safe(input.alias()) + ".sql", query));
+    options.put("query", draft.file("routes/" + draft.safe(input.alias()) + ".sql", query));
     boolean periodic = Shape.fold(properties.text("RefreshType")).contains("periodically");
     options.put("refresh", periodic ? refreshRate(input) : "never");
     return options;

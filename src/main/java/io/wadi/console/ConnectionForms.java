@@ -2,6 +2,7 @@ package io.wadi.console;
 
 import io.wadi.console.edit.Draft;
 import io.wadi.console.edit.RouteText;
+import io.wadi.job.PlainName;
 import io.wadi.job.Secrets;
 import io.wadi.job.Settings;
 import java.util.List;
@@ -27,7 +28,7 @@ final class ConnectionForms {
   private static void setByProperty(
       RouteText route, RouteText.Step step, String option, String name, String value) {
     Draft draft = route.draft();
-    String key = route.id().replaceAll("[^\\w.-]", "_") + "." + name;
+    String key = key(route.id(), name);
     if (value.isEmpty()) {
       step.set(option, null);
       draft.removeProperty(key);
@@ -36,6 +37,11 @@ final class ConnectionForms {
       step.set(option, "#property:" + key);
       draft.setProperty(key, value, option.equals("password") || holdsSecret(value));
     }
+  }
+
+  /** Without the prefix, a job named warehouse would set every other job's database. */
+  static String key(String job, String name) {
+    return "job." + PlainName.of(job) + "." + name;
   }
 
   /** By its name, before the host of a URL, or in Kafka's login configuration. */

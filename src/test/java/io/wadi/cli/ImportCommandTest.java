@@ -182,6 +182,25 @@ class ImportCommandTest {
   }
 
   @Test
+  void namesThatDifferOnlyInSignsOrOtherScriptsStayApart() throws IOException {
+    write(
+        "job.json",
+        """
+        {'resources': [{'type': 'Microsoft.StreamAnalytics/streamingjobs', 'name': 'Süd 1', 'properties': {
+          'transformation': {'properties': {'query':
+            'SELECT v INTO [温度] FROM [hub-in] SELECT v INTO [湿度] FROM hub_in'}},
+          'inputs': [
+            {'name': 'hub-in', 'properties': {'type': 'Stream', 'datasource': {'type': 'Microsoft.Devices/IotHubs'}}},
+            {'name': 'hub_in', 'properties': {'type': 'Stream', 'datasource': {'type': 'Microsoft.Devices/IotHubs'}}}]}}]}
+        """);
+    assertThat(Run.of("import", folder.resolve("job.json"), folder.resolve("wadi")).out())
+        .contains("HUB_IN_CONNECTION", "HUB_IN_2_CONNECTION");
+    assertThat(folder.resolve("wadi/routes/Su00fcd_1.camel.yaml"))
+        .content()
+        .contains("wadi-table:u6e29u5ea6", "wadi-table:u6e7fu5ea6");
+  }
+
+  @Test
   void aTemplateIsReadWithItsParametersAndChildResources() throws IOException {
     write(
         "job.json",

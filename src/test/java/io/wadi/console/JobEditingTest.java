@@ -1,5 +1,7 @@
 package io.wadi.console;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -55,6 +58,18 @@ class JobEditingTest {
             "file?path=routes/private.camel.yaml")) {
       assertThat(console.get(path).toString()).contains("private").doesNotContain("s3cret");
     }
+  }
+
+  @Test
+  void aJobsConnectionsLeaveThoseOfOtherJobsAlone() throws IOException {
+    Path properties = project.resolve("application.properties");
+    Files.writeString(properties, "\nwarehouse.url=jdbc:h2:mem:shared\n", CREATE, APPEND);
+    create("warehouse", true, "{\"a\":1}");
+    assertThat(properties).content().contains("\nwarehouse.url=jdbc:h2:mem:shared\n");
+
+    assertThat(Stream.of("温度", "湿度", "a b", "a_b").map(id -> ConnectionForms.key(id, "url")))
+        .doesNotHaveDuplicates()
+        .allMatch(key -> key.matches("[\\w.-]+"));
   }
 
   @Test
