@@ -2,8 +2,10 @@ package io.wadi.lake.delta;
 
 import io.wadi.store.Store;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -37,13 +39,14 @@ public record Sweep(DeltaTable table, Snapshot snapshot, Instant horizon) {
       oldestKept = isOld(checkpoint.getValue().get(0)) ? checkpoint.getKey() : oldestKept;
     }
     String logStart = Log.name(Math.max(0, oldestKept), "");
+    Set<String> needed = neededNames();
     int removed = 0;
     for (Store.Entry file : listing) {
       String path = file.path().substring(table.folder().length());
       boolean unneeded =
           path.startsWith(Log.FOLDER)
               ? path.startsWith(Log.FOLDER + "0") && path.compareTo(logStart) < 0
-              : isUnneededData(path) || isLeftOver.test(path);
+              : isUnneededData(path, needed) || isLeftOver.test(path);
       if (unneeded && isOld(file)) {
         table.store().delete(file.path());
         removed++;
@@ -53,13 +56,32 @@ public record Sweep(DeltaTable table, Snapshot snapshot, Instant horizon) {
   }
 
   /** A file for a version that exists can no longer be committed, so no clock decides that. */
-  private boolean isUnneededData(String path) {
+  private boolean isUnneededData(String path, Set<String> needed) {
     Instant replaced = snapshot.state.removed.get(path);
     if (replaced != null) {
       return !replaced.isAfter(horizon);
     }
-    return !snapshot.state.files.containsKey(path)
-        && ParquetFiles.versionOf(path) <= snapshot.version();
+    return !needed.contains(nameOf(path)) && ParquetFiles.versionOf(path) <= snapshot.version();
+  }
+
+  /**
+   * Without their folders: where letter case is ignored, a file of {@code site=north} is listed in
+   * {@code site=North} if that came first.
+   */
+  private Set<String> neededNames() {
+    Set<String> names = new HashSet<>();
+    snapshot.state.files.keySet().forEach(path -> names.add(nameOf(path)));
+    snapshot.state.removed.forEach(
+        (path, replaced) -> {
+          if (replaced.isAfter(horizon)) {
+            names.add(nameOf(path));
+          }
+        });
+    return names;
+  }
+
+  private static String nameOf(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
   }
 
   private boolean isOld(Store.Entry file) {

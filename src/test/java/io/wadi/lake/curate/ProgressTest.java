@@ -37,6 +37,25 @@ class ProgressTest {
     lake = new TestLake(root);
   }
 
+  /** A link stands in for a file system that ignores letter case, as those of macOS and Windows. */
+  @Test
+  void cleanUpKeepsPartitionsThatShareAFolder() throws IOException {
+    lake.partitionBy = "site";
+    lake.write("a.json", "{'site':'North','n':1}");
+    lake.curate();
+    Path alias = lake.table.resolve("site=north");
+    if (!Files.exists(alias)) {
+      Files.createSymbolicLink(alias, Path.of("site=North"));
+    }
+    lake.write("b.json", "{'site':'north','n':2}");
+    lake.curate();
+
+    lake.later = Duration.ofDays(8);
+    lake.curate();
+
+    assertThat(lake.bodies()).containsExactly("{site=North, n=1}", "{site=north, n=2}");
+  }
+
   @Test
   void ledgerOutlivesCompactionAndCleanUp() {
     for (int n = 0; n < 12; n++) {
