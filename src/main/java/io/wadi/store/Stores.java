@@ -11,6 +11,10 @@ public final class Stores {
   private static final Pattern WAY_OUT =
       Pattern.compile("^[/\\\\]|(^|[/\\\\])\\.\\.([/\\\\]|$)|\0");
 
+  /** A storage address in quotes or without its scheme, which would make a folder of that name. */
+  private static final Pattern MISTYPED =
+      Pattern.compile("(?i)[a-z]{2}://|[?&]sig=|(AccountKey|SharedAccessSignature)\\s*=");
+
   private Stores() {}
 
   /** Whether an address is a storage URL or connection string rather than a path. */
@@ -28,9 +32,13 @@ public final class Stores {
     if (address.isBlank()) {
       throw new ConfigurationException("BAD_STORE", "no folder or storage address was given");
     }
-    return isRemote(address)
-        ? new BlobStore(StorageAddress.parse(address.strip()), entra)
-        : new FolderStore(base.resolve(address));
+    if (isRemote(address)) {
+      return new BlobStore(StorageAddress.parse(address.strip()), entra);
+    }
+    if (MISTYPED.matcher(address).find()) {
+      throw StorageAddress.unusable();
+    }
+    return new FolderStore(base.resolve(address));
   }
 
   static String inside(String path) {

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Azurite cannot show, against a stub that records our requests. */
 class StorageRequestsTest {
@@ -111,6 +112,21 @@ class StorageRequestsTest {
   @Test
   void aConnectionStringWithNoContainerIsNotTakenForAFolder() {
     assertThatThrownBy(() -> store("AccountName=wadi;AccountKey=hush"))
+        .hasMessageStartingWith("BAD_STORE")
+        .hasMessageNotContaining("hush");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\"https://127.0.0.1/wadi/lake?sv=1&sig=hush\"",
+        "'https://127.0.0.1/wadi/lake'",
+        "127.0.0.1/wadi/lake?sv=1&sig=hush",
+        "https:/127.0.0.1/wadi/lake?sig=hush",
+        "\"AccountKey=hush\""
+      })
+  void aMistypedAddressIsNotTakenForAFolder(String address) {
+    assertThatThrownBy(() -> store(address))
         .hasMessageStartingWith("BAD_STORE")
         .hasMessageNotContaining("hush");
   }
