@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 
 /**
  * The table in which Data Factory pipelines customarily keep their version. Wadi's own progress is
@@ -74,27 +76,45 @@ final class VersionTable {
     return catalog.find(TableName.parse(NAME)).map(catalog::quote);
   }
 
-  /** Pipelines write a name with or without its schema and brackets, and in any letter case. */
+  /**
+   * Pipelines write a name with or without its schema and brackets, and in any letter case. The
+   * case counts only where it alone tells two tables apart.
+   */
   private Optional<Entry> entry(String versions, Place table) throws SQLException {
     boolean isInDefaultSchema = table.schema().equals(session.connection().getSchema());
-    return session
-        .query(
+    List<Entry> entries =
+        session.query(
             "SELECT tablename, sys_change_version FROM " + versions,
             row ->
                 new Entry(
                     String.valueOf(row.getString(1)),
-                    Optional.ofNullable(row.getString(2)).map(Long::valueOf)))
-        .stream()
-        .filter(entry -> names(entry.name(), table, isInDefaultSchema))
-        .min(Comparator.comparing(entry -> !entry.name().equals(spell(table))));
+                    Optional.ofNullable(row.getString(2)).map(Long::valueOf)));
+    Function<BiPredicate<String, String>, Optional<Entry>> best =
+        same ->
+            entries.stream()
+                .filter(entry -> names(entry.name(), table, isInDefaultSchema, same))
+                .min(Comparator.comparing(entry -> !entry.name().equals(spell(table))));
+    Optional<Entry> loose = best.apply(String::equalsIgnoreCase);
+    Optional<Entry> exact = best.apply(String::equals);
+    return loose.equals(exact) || hasNamesake(table) ? exact : loose;
   }
 
-  private static boolean names(String written, Place table, boolean isInDefaultSchema) {
+  private boolean hasNamesake(Place table) throws SQLException {
+    return feed.tables().stream()
+        .anyMatch(
+            other ->
+                !other.equals(table)
+                    && other.schema().equalsIgnoreCase(table.schema())
+                    && other.name().equalsIgnoreCase(table.name()));
+  }
+
+  private static boolean names(
+      String written, Place table, boolean isInDefaultSchema, BiPredicate<String, String> same) {
     try {
       TableName name = TableName.parse(written);
       TableName.Part schema = name.schema();
-      return name.table().text().equalsIgnoreCase(table.name())
-          && (schema == null ? isInDefaultSchema : schema.text().equalsIgnoreCase(table.schema()));
+      return same.test(name.table().text(), table.name())
+          && (schema == null ? isInDefaultSchema : same.test(schema.text(), table.schema()));
     } catch (ConfigurationException notATableName) {
       return false;
     }

@@ -9,6 +9,7 @@ import io.wadi.sql.DatabaseSettings;
 import io.wadi.sql.Server;
 import io.wadi.sql.dialect.Session;
 import io.wadi.sql.dialect.Table.Place;
+import io.wadi.store.FolderStore;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
@@ -78,6 +79,24 @@ class H2ExportTest extends ExportContract {
       for (int i = 0; i < 8 || writers.commits() < 100; i++) {
         poll();
       }
+    }
+
+    @Test
+    void tablesThatDifferInLetterCaseKeepTheirOwnVersions() {
+      sql.execute("CREATE TABLE \"orders\" (id int PRIMARY KEY)");
+      poll();
+      sql.execute("UPDATE Orders SET amount = 0");
+      poll();
+      String stored = "SELECT * FROM ChangeTrackingVersion WHERE tablename = 'PUBLIC.ORDERS'";
+      var before = sql.rows(stored);
+
+      store = new FolderStore(folder.resolve("second"));
+      options.setTables("\"orders\"");
+      poll();
+
+      assertThat(sql.rows(stored)).hasSize(1).isEqualTo(before);
+      assertThat(sql.rows("SELECT tablename FROM ChangeTrackingVersion"))
+          .containsExactlyInAnyOrder("PUBLIC.ORDERS", "PUBLIC.orders");
     }
 
     @Test
