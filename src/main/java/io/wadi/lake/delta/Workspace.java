@@ -65,6 +65,8 @@ public final class Workspace implements AutoCloseable {
     List<String> setUp =
         List.of(
             "SET GLOBAL preserve_insertion_order = false",
+            // Shredding, as in a database file, would reorder the members of a variant.
+            "SET GLOBAL variant_minimum_shredding_size = -1",
             "SET GLOBAL partitioned_write_flush_threshold = 100_000",
             "SET GLOBAL partitioned_write_max_open_files = 1000");
     Duck duck = new Duck(MEMORY_BYTES, List.of(scratch.folder(), cache.folder()), setUp);

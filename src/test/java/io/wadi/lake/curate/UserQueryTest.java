@@ -90,6 +90,14 @@ class UserQueryTest {
   }
 
   @Test
+  void largeResultKeepsTheOrderOfAVariantsMembers() {
+    lake.write("a.json", "{'m':{'b':1,'a':2}}");
+    duckDb("SELECT m::JSON::VARIANT AS v FROM raw, range(130000)");
+
+    assertThat(lake.column("v").stream().distinct()).containsExactly("{'b': 1, 'a': 2}");
+  }
+
+  @Test
   void wrongQueryTakesNothing() {
     lake.write("a.json", Collections.nCopies(10, "{'v':'x'}").toArray(String[]::new));
 
