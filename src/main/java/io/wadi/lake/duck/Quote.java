@@ -1,11 +1,13 @@
 package io.wadi.lake.duck;
 
 import io.wadi.event.ConfigurationException;
+import io.wadi.event.Json;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,11 @@ public final class Quote {
 
   public static String texts(Collection<? extends @Nullable String> texts) {
     return texts.stream().map(Quote::text).collect(Collectors.joining(", ", "[", "]"));
+  }
+
+  /** As JSON, since each constant of a list costs DuckDB's parser time and kilobytes. */
+  public static String manyTexts(List<? extends @Nullable String> texts) {
+    return "from_json(" + text(Json.write(texts)) + ", '[\"VARCHAR\"]')";
   }
 
   /** A value of one of JDBC's classes. Text is left without a type, to take that of its place. */
@@ -75,7 +82,7 @@ public final class Quote {
 
   /** The list for {@code read_parquet} and its kin, which would take some names for patterns. */
   public static String files(Collection<Path> files) {
-    return texts(files.stream().map(Quote::asPattern).toList());
+    return manyTexts(files.stream().map(Quote::asPattern).toList());
   }
 
   static String asPattern(Path file) {

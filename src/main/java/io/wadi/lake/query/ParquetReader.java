@@ -39,7 +39,7 @@ record ParquetReader(Execution execution) implements FileReader {
     if (stored.keySet().stream().noneMatch("file_index"::equalsIgnoreCase)) {
       return new Rows(call(paths, ""), values, FILE_NUMBER);
     }
-    String list = Quote.texts(paths.stream().map(Path::toString).toList());
+    String list = Quote.manyTexts(paths.stream().map(Path::toString).toList());
     return new Rows(
         call(paths, ", filename = 'wadi file'"),
         values,

@@ -1,6 +1,5 @@
 package io.wadi.lake.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.wadi.lake.duck.Quote;
 import io.wadi.store.Store;
 import java.nio.file.Path;
@@ -36,9 +35,6 @@ interface Scan {
 
   /** The value of one fact for each file, as a constant list. */
   static String facts(List<File> files, int fact) {
-    // As JSON, since DuckDB takes long to parse a list of many thousand constants.
-    JsonNode list =
-        Execution.JSON.valueToTree(files.stream().map(file -> file.facts().get(fact)).toList());
-    return "from_json(" + Quote.text(list.toString()) + ", '[\"VARCHAR\"]')";
+    return Quote.manyTexts(files.stream().map(file -> file.facts().get(fact)).toList());
   }
 }
