@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 public record Sources(Path folder, Supplier<TokenCredential> entra) {
   /** Such an address is no path, and must not be quoted as one. */
   private static final Pattern MAY_HOLD_SECRET =
-      Pattern.compile("(?i)://|(key|signature|password)\\s*=");
+      Pattern.compile("(?i)://|[?&]sig=|(key|signature|password)\\s*=");
 
   public static boolean isSimulated(String address) {
     return address.startsWith("simulated:");

@@ -99,7 +99,7 @@ final class FileUpload extends Upload {
   private static void sweep(Path partials) throws IOException {
     long cutOff = System.currentTimeMillis() - ABANDONED_AFTER.toMillis();
     for (File file : Objects.requireNonNullElse(partials.toFile().listFiles(), new File[0])) {
-      if (file.lastModified() < cutOff) {
+      if (file.getName().matches("[-\\p{XDigit}]{36}") && file.lastModified() < cutOff) {
         Files.deleteIfExists(file.toPath());
       }
     }

@@ -7,6 +7,9 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpServer;
 import io.wadi.event.OperatorException;
 import io.wadi.event.OutageException;
+import io.wadi.event.decode.Encoding;
+import io.wadi.source.Sources;
+import io.wadi.source.Start;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -128,6 +131,10 @@ class StorageRequestsTest {
   void aMistypedAddressIsNotTakenForAFolder(String address) {
     assertThatThrownBy(() -> store(address))
         .hasMessageStartingWith("BAD_STORE")
+        .hasMessageNotContaining("hush");
+    Sources sources = new Sources(Path.of(""), () -> null);
+    assertThatThrownBy(() -> sources.at(address, "", new Start.Oldest(), Encoding.AUTO))
+        .hasMessageStartingWith("BAD_SOURCE")
         .hasMessageNotContaining("hush");
   }
 
