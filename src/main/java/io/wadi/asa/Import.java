@@ -37,7 +37,7 @@ public record Import(Map<String, byte[]> files, List<String> variables, List<Str
     draft.remarks.addAll(job.remarks());
     remarkOnSettings(job.settings(), draft);
 
-    String id = job.name().isEmpty() ? "job" : draft.safe(job.name());
+    String id = idOf(job, draft);
     String queryFile = draft.file("routes/" + id + ".asaql", job.query());
     job.functions().forEach(function -> add(function, draft));
     List<Port> inputs = job.inputs();
@@ -68,6 +68,16 @@ public record Import(Map<String, byte[]> files, List<String> variables, List<Str
       new TestImport(folder, draft).add(queryFile);
     }
     return new Import(draft.files, draft.variables, draft.remarks);
+  }
+
+  private static String idOf(AsaJob job, Draft draft) {
+    if (job.name().isEmpty()) {
+      draft.remarks.add(
+          "the job's name is not known, so its route is 'job'; that id names the checkpoint, so make it one that no other job in the database has");
+      return "job";
+    }
+    // The route configuration that comes with every project has that id and file.
+    return draft.safe(job.name().replaceFirst("(?i)^retries$", "$0_2"));
   }
 
   /**

@@ -8,6 +8,7 @@ import io.wadi.asa.AsaJob.Service;
 import io.wadi.event.Shape;
 import io.wadi.job.Settings;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,9 @@ final class OutputSteps {
   private final Draft draft;
   private final Addresses addresses;
 
+  /** Folded, and without their schemas. */
+  private final Set<String> tables = new HashSet<>();
+
   OutputSteps(AsaJob job, Draft draft) {
     this.job = job;
     this.draft = draft;
@@ -27,11 +31,15 @@ final class OutputSteps {
   List<Object> of(List<Port> outputs) {
     Port home =
         outputs.stream().filter(output -> output.service() == Service.SQL).findFirst().orElse(null);
+    for (Port output : job.outputs()) {
+      tables.add(Shape.fold(output.properties().text("Table")).replaceAll(".*\\.|[\\[\\]\"]", ""));
+    }
     List<Object> steps = new ArrayList<>();
     for (Port output : outputs) {
       if (output.service() == Service.EVENT_HUB) {
         steps.addAll(hubSteps(output));
       } else if (home != null && isSameDatabase(output, home)) {
+        remarkIfAssumed(output, home);
         steps.add(tableStep(output));
       } else {
         steps.add(substituteStep(output));
@@ -45,12 +53,12 @@ final class OutputSteps {
   }
 
   private Map<String, Object> embeddedDatabase() {
+    String alias = "embedded database";
     draft.remarks.add(
-        "the job has no SQL output, so its checkpoint goes to an embedded database; set warehouse.url to a server's");
+        "the job has no SQL output, so its checkpoint goes to an embedded database; set %s.url to a server's"
+            .formatted(draft.safe(alias)));
     return map(
-        "url",
-        draft.property(
-            "embedded database", "url", "jdbc:h2:{{wadi.dir}}/data/wadi;AUTO_SERVER=TRUE"));
+        "url", draft.property(alias, "url", "jdbc:h2:{{wadi.dir}}/data/wadi;AUTO_SERVER=TRUE"));
   }
 
   private static boolean isSameDatabase(Port one, Port other) {
@@ -59,6 +67,17 @@ final class OutputSteps {
             .allMatch(
                 name ->
                     one.properties().text(name).equalsIgnoreCase(other.properties().text(name)));
+  }
+
+  /** Two values that are not known look alike, and need not be. */
+  private void remarkIfAssumed(Port output, Port home) {
+    Settings properties = output.properties();
+    if (!output.equals(home)
+        && (properties.text("Server").isEmpty() || properties.text("Database").isEmpty())) {
+      draft.remarks.add(
+          "the output '%s' is taken to be in the database of '%s', since the addresses are not known"
+              .formatted(output.alias(), home.alias()));
+    }
   }
 
   private Object tableStep(Port output) {
@@ -79,7 +98,11 @@ final class OutputSteps {
   }
 
   private Object substituteStep(Port output) {
-    String table = draft.safe(output.alias()).replace('-', '_');
+    String plain = draft.safe(output.alias()).replace('-', '_');
+    String table = plain;
+    for (int number = 2; !tables.add(Shape.fold(table)); number++) {
+      table = plain + "_" + number;
+    }
     String why =
         output.service() == Service.SQL
             ? "is in a second database, and a job commits to one"

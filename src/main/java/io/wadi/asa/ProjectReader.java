@@ -51,8 +51,10 @@ final class ProjectReader {
       }
     }
     String name = folder.manifest().text("name");
+    // The name is that of the checkpoint, and Visual Studio calls every query Script.asaql.
+    Path named = folder.find(".asaproj").stream().findFirst().orElse(query);
     return new AsaJob(
-        name.isEmpty() ? String.valueOf(query.getFileName()).replaceFirst("\\.[^.]*$", "") : name,
+        name.isEmpty() ? String.valueOf(named.getFileName()).replaceFirst("\\.[^.]*$", "") : name,
         Script.readText(query),
         job,
         inputs,

@@ -201,6 +201,51 @@ class ImportCommandTest {
   }
 
   @Test
+  void aVisualStudioProjectIsNotNamedAfterTheQueryFileThatAllHave() throws IOException {
+    write("asa/Meters.asaproj", "<Project/>");
+    write("asa/Script.asaql", "SELECT v INTO o FROM i");
+    assertThat(Run.of("import", folder.resolve("asa"), folder.resolve("wadi")).out())
+        .contains("Meters.camel.yaml");
+  }
+
+  @Test
+  void aJobIsNotOverwrittenByTheShippedRetries() throws IOException {
+    write("asa/retries.asaql", "SELECT v INTO o FROM i");
+    Run.of("import", folder.resolve("asa"), folder.resolve("wadi"));
+    assertThat(everythingWritten()).contains("wadi-source:i", "id: retries_2");
+  }
+
+  @Test
+  void theEmbeddedDatabaseIsReplacedByThePropertyThatIsNamed() throws IOException {
+    write("asa/pumps.asaql", "SELECT v INTO o FROM i");
+    String out = Run.of("import", folder.resolve("asa"), folder.resolve("wadi")).out();
+    assertThat(everythingWritten())
+        .contains(out.replaceFirst("(?s).*set (\\S+) to a server.*", "$1") + "=jdbc:h2");
+  }
+
+  @Test
+  void aSubstituteStaysOutOfTheJobsTablesAndAssumptionsAreListed() throws IOException {
+    write(
+        "job.json",
+        """
+        {'resources': [{'type': 'Microsoft.StreamAnalytics/streamingjobs', 'name': '[parameters(`job`)]', 'properties': {
+          'transformation': {'properties': {'query':
+            'SELECT v INTO live FROM i SELECT v INTO archive FROM i SELECT v INTO readings FROM i'}},
+          'outputs': [
+            {'name': 'readings', 'properties': {'datasource': {'type': 'PowerBI'}}},
+            {'name': 'live', 'properties': {'datasource': {'type': 'Microsoft.Sql/Server/Database', 'properties': {
+              'server': 's', 'database': '[parameters(`one`)]', 'table': 'dbo.[Readings]'}}}},
+            {'name': 'archive', 'properties': {'datasource': {'type': 'Microsoft.Sql/Server/Database', 'properties': {
+              'server': 's', 'database': '[parameters(`other`)]', 'table': 'History'}}}}]}}]}
+        """);
+    assertThat(Run.of("import", folder.resolve("job.json"), folder.resolve("wadi")).out())
+        .contains(
+            "a new table readings_2",
+            "'archive' is taken to be in the database of 'live'",
+            "the job's name is not known");
+  }
+
+  @Test
   void aTemplateIsReadWithItsParametersAndChildResources() throws IOException {
     write(
         "job.json",
