@@ -111,7 +111,7 @@ final class IngestOptions {
     events.applyTo(source.input());
     source.setStart(start);
     source.setWriters(writers);
-    source.setJob(job != null ? job : DefaultName.of(source.sourceName(), table.identity()));
+    source.setJob(job != null ? job : DefaultName.of(source.sourceName(), table.identity(to)));
 
     List<Endpoint> steps = new ArrayList<>();
     if (query != null) {

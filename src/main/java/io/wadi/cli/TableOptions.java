@@ -53,8 +53,9 @@ final class TableOptions {
   private int maxBatchCount = 10_000;
 
   /** The same however the name is quoted, and whether or not the usual schema is spelled out. */
-  String identity() {
-    return Shape.fold(name).replaceAll("[\\[\\]\"]", "").replaceFirst("^(dbo|public)\\.", "");
+  String identity(String url) {
+    String usual = url.strip().startsWith("jdbc:sqlserver:") ? "dbo" : "public";
+    return Shape.fold(name).replaceAll("[\\[\\]\"]", "").replaceFirst("^" + usual + "\\.", "");
   }
 
   TableEndpoint endpoint() {

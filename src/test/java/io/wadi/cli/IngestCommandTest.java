@@ -48,6 +48,15 @@ class IngestCommandTest {
   }
 
   @Test
+  void aTableInAnotherDatabasesUsualSchemaIsAnotherJob() throws IOException {
+    append(Readings.lines(1, 10));
+    ingest();
+    Path events = folder.resolve("events.json");
+    Run.of("ingest", "--from", events, "--to", database.url(), "--table", "dbo.t");
+    assertThat(database.number("select count(*) from dbo.t")).isEqualTo(10);
+  }
+
+  @Test
   void renamingTheInputOfAWindowRepeatsNoWindow() throws IOException {
     String totals =
         "SELECT COUNT(*) AS n FROM %s TIMESTAMP BY ts GROUP BY TumblingWindow(second, 10)";
