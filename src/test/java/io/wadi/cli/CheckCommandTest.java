@@ -52,6 +52,14 @@ class CheckCommandTest {
   }
 
   @Test
+  void twoRoutesCannotKeepTheirPositionsUnderOneName() throws IOException {
+    write(
+        "routes/more.yaml",
+        ROUTE.replace("id: job", "id: more").replace("start: oldest", "job: job"));
+    assertThat(Run.of("check", project).err()).contains("more.yaml", "DUPLICATE_JOB");
+  }
+
+  @Test
   void theShippedProjectHasNoMistakesAndNothingIsStarted(@TempDir Path shipped) {
     Run.of("init", shipped);
     assertThat(Run.of("check", shipped))

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.camel.support.PatternHelper;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -118,6 +119,19 @@ record Entry(String file, Node node, List<Field> fields, List<Integer> lines) {
 
   boolean saysStopped() {
     return values(2, "autostartup").stream().anyMatch("false"::equalsIgnoreCase);
+  }
+
+  /** The name under which it would keep a position in a database, as it is written. */
+  Optional<String> jobName() {
+    if (kind() != Kind.ROUTE || !hasStep("wadi-source:") || !hasStep("wadi-commit:")) {
+      return Optional.empty();
+    }
+    // Deeper down, it would be the option of another step.
+    return Stream.of(values(3, "job"), values(4, "job"), names()).flatMap(List::stream).findFirst();
+  }
+
+  private boolean hasStep(String scheme) {
+    return fields.stream().anyMatch(field -> field.value().startsWith(scheme));
   }
 
   List<String> configurationIds() {

@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -169,6 +170,40 @@ final class ProjectFiles {
         }
       }
     }
+    keepJobsApart(keyed, before);
     keyed.forEach((key, entry) -> units.put(key, Unit.of(key, entry, all)));
+  }
+
+  /**
+   * Routes with one position would each miss what the other has read. The one that had it keeps it,
+   * and the other stays as it was.
+   */
+  private void keepJobsApart(Map<String, Entry> keyed, Map<String, Unit> before) {
+    Map<String, Entry> owners = new HashMap<>();
+    keyed.forEach(
+        (key, entry) -> {
+          Unit known = before.get(key);
+          if (known != null && runningJob(known.entry()).equals(runningJob(entry))) {
+            runningJob(entry).ifPresent(job -> owners.put(job, entry));
+          }
+        });
+    for (Map.Entry<String, Entry> item : new LinkedHashMap<>(keyed).entrySet()) {
+      Entry entry = item.getValue();
+      String job = runningJob(entry).orElse(null);
+      Entry owner = job == null ? null : owners.putIfAbsent(job, entry);
+      if (owner != null && !owner.equals(entry)) {
+        String cause =
+            "DUPLICATE_JOB: the route in %s line %d keeps its position under the name '%s' too; change or remove the option job"
+                .formatted(owner.file(), owner.line(), job);
+        problems.add(new Problem(entry.file(), entry.line(), cause));
+        Unit known = before.get(item.getKey());
+        keyed.compute(item.getKey(), (key, refused) -> known == null ? null : known.entry());
+      }
+    }
+  }
+
+  /** A stopped route may have handed its position on. */
+  private static Optional<String> runningJob(Entry entry) {
+    return entry.jobName().filter(job -> !entry.saysStopped());
   }
 }
