@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.wadi.console.TestConsole.Answer;
 import io.wadi.testing.Postgres;
 import io.wadi.testing.Sql;
@@ -125,6 +126,45 @@ class JobEditingTest {
   }
 
   @Test
+  void newOutputsShareNoTable() throws IOException {
+    create("apart", true, "{\"a\":1}");
+    save("apart", into("output", "Apart", "a-b", "a b")).json();
+    assertThat(console.get("jobs/apart/tables").findValuesAsText("table"))
+        .containsExactly("apart", "Apart_2", "a_b", "a_b_2");
+  }
+
+  @Test
+  void anOutputThatTakesItsTablesNameKeepsTheKey() throws IOException {
+    create("keyed", true, "{\"a\":1}");
+    String path = "jobs/keyed/settings";
+    JsonNode form = console.get(path);
+    ((ObjectNode) form.at("/tables/0")).put("key", "a");
+    console.call("PUT", path, ((ObjectNode) form).without(List.of("input", "database"))).json();
+    save("keyed", into("alarms", "Keyed")).json();
+    JsonNode tables = console.get("jobs/keyed/tables");
+    assertThat(tables.findValuesAsText("table")).containsExactly("keyed", "alarms");
+    assertThat(tables.findValuesAsText("key")).containsExactly("a", "");
+  }
+
+  @Test
+  void aCopyOfARouteCannotTakeItsPosition() throws IOException {
+    create("first", true, "{\"a\":1}\n");
+    run("first", "oldest", 1);
+    run("first", "oldest", 2);
+    Path copy = project.resolve("routes/copy.camel.yaml");
+    Files.writeString(
+        copy,
+        Files.readString(project.resolve("routes/first.camel.yaml"))
+            .replace("id: first", "id: copy")
+            .replace("wadi-table:first", "wadi-table:copied"));
+    console.call("POST", "jobs/first/start", Map.of("from", "resume")).json();
+    assertThat(console.call("POST", "jobs/copy/start", Map.of("from", "resume")).body())
+        .contains("DUPLICATE_JOB", "'first.2'", "Nothing was changed");
+    assertThat(copy).content().contains("autoStartup: false");
+    console.call("POST", "jobs/first/stop", Map.of()).json();
+  }
+
+  @Test
   void aMistakeIsPlacedAndNotSaved() throws IOException {
     create("wrong", true, "{\"a\":1}");
     String query = "SELECT\r\n\t'🚰' AS c, NOPE(a) AS b INTO output FROM input";
@@ -213,6 +253,12 @@ class JobEditingTest {
             "database", Map.of("url", database.url() + "&password=s3cret"),
             "table", Map.of("table", job, "create", newTable));
     console.call("POST", "jobs", form).json();
+  }
+
+  private static String into(String... outputs) {
+    return Stream.of(outputs)
+        .map("SELECT a INTO [%s] FROM input\n"::formatted)
+        .collect(Collectors.joining());
   }
 
   private static Answer save(String job, String query) throws IOException {
