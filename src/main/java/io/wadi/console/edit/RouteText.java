@@ -113,7 +113,7 @@ public record RouteText(Draft draft, String file, String id) {
     }
 
     private Matcher inUri(String name) {
-      return Pattern.compile("(?<=[?&])" + Pattern.quote(name) + "=(RAW\\(.*?\\)|[^&]*)(&|$)")
+      return Pattern.compile("(?<=[?&])" + YamlText.spellings(name) + "=(RAW\\(.*?\\)|[^&]*)(&|$)")
           .matcher(textOf(place().uri()));
     }
 
@@ -167,6 +167,10 @@ public record RouteText(Draft draft, String file, String id) {
     List<Place> places = new ArrayList<>();
     collect(route(), places);
     places.removeIf(place -> !textOf(place.uri()).startsWith(scheme + ":"));
+    // Steps are found by their number among those that run.
+    if (places.stream().anyMatch(place -> disabled(place.endpoint()).contains("{{"))) {
+      throw yaml().refusal("a property decides whether a " + scheme + " step is disabled");
+    }
     return places;
   }
 
@@ -175,7 +179,7 @@ public record RouteText(Draft draft, String file, String id) {
     if (node instanceof MappingNode map) {
       for (NodeTuple pair : map.getValue()) {
         Node value = pair.getValueNode();
-        boolean disabled = get(value, "disabled").map(YamlText::textOf).orElse("").equals("true");
+        boolean disabled = disabled(value).equalsIgnoreCase("true");
         if (List.of("from", "to").contains(textOf(pair.getKeyNode())) && !disabled) {
           places.add(new Place(map, value));
         }
@@ -184,6 +188,10 @@ public record RouteText(Draft draft, String file, String id) {
         }
       }
     }
+  }
+
+  private static String disabled(Node step) {
+    return get(step, "disabled").map(YamlText::textOf).orElse("");
   }
 
   private Node from() {

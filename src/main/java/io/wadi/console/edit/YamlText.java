@@ -36,8 +36,17 @@ record YamlText(String file, String text) {
 
   static Optional<NodeTuple> entry(Node node, String key) {
     return node instanceof MappingNode map
-        ? map.getValue().stream().filter(pair -> textOf(pair.getKeyNode()).equals(key)).findFirst()
+        ? map.getValue().stream().filter(pair -> hasKey(pair, key)).findFirst()
         : Optional.empty();
+  }
+
+  /** A pattern for a key, since Camel takes {@code on-error} and {@code OnError} for the same. */
+  static String spellings(String key) {
+    return "(?i:" + Pattern.quote(key).replaceAll("(?<=[a-z])(?=[A-Z])", "\\\\E-?\\\\Q") + ")";
+  }
+
+  private static boolean hasKey(NodeTuple pair, String key) {
+    return textOf(pair.getKeyNode()).matches(spellings(key));
   }
 
   static Optional<Node> get(Node node, String key) {
@@ -123,7 +132,7 @@ record YamlText(String file, String text) {
   private YamlText setInFlow(MappingNode map, String key, @Nullable String value) {
     List<String> pairs = new ArrayList<>();
     for (NodeTuple pair : map.getValue()) {
-      if (!textOf(pair.getKeyNode()).equals(key)) {
+      if (!hasKey(pair, key)) {
         pairs.add(text.substring(start(pair.getKeyNode()), end(own(pair.getValueNode()))));
       } else if (value != null) {
         pairs.add(key + ": " + value);

@@ -69,6 +69,34 @@ class RouteTextTest {
   }
 
   @Test
+  void anOptionIsFoundHoweverCamelLetsItBeSpelt() {
+    String dashed =
+        BY_HAND
+            .replace("onError=drop", "on-error=drop")
+            .replace("Hourly\n", "Hourly\n            parameters: {OnError: drop}\n")
+            .replace("checkpoint\n", "checkpoint\n    auto-startup: false\n");
+    assertThat(
+            edit(
+                dashed,
+                route -> {
+                  route.step(RouteText.TABLE, 0).setText("onError", "retry");
+                  route.step(RouteText.TABLE, 1).setText("onError", "retry");
+                  route.setStopped(false);
+                }))
+        .doesNotContain("drop", "false");
+  }
+
+  @Test
+  void aStepThatAPropertyMayDisableIsNotTakenForTheNext() {
+    String optional =
+        BY_HAND.replace(
+            "wadi-table:Raw?output=raw&onError=drop",
+            "{uri: \"wadi-table:Raw\", disabled: \"{{raw.off}}\"}");
+    assertThatThrownBy(() -> edit(optional, route -> route.step(RouteText.TABLE, 0).rename("New")))
+        .hasMessageContaining("EDIT_BY_HAND");
+  }
+
+  @Test
   void theLastOptionTakesItsHeadingAlong() {
     assertThat(
             edit(
