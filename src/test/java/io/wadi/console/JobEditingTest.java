@@ -8,6 +8,11 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.wadi.console.TestConsole.Answer;
+import io.wadi.console.edit.Draft;
+import io.wadi.console.edit.HiddenSecrets;
+import io.wadi.console.edit.ProjectFolder;
+import io.wadi.console.edit.RouteText;
+import io.wadi.job.Settings;
 import io.wadi.testing.Postgres;
 import io.wadi.testing.Sql;
 import java.io.IOException;
@@ -59,6 +64,20 @@ class JobEditingTest {
             "file?path=routes/private.camel.yaml")) {
       assertThat(console.get(path).toString()).contains("private").doesNotContain("s3cret");
     }
+  }
+
+  @Test
+  void aPasswordBetweenBlanksIsASecretToo(@TempDir Path other) throws IOException {
+    Files.writeString(other.resolve(".gitignore"), "old-secrets.properties\n");
+    Draft draft = new Draft(new ProjectFolder(other));
+    draft.put("r.yaml", "- route: {id: r, from: {steps: [{to: 'wadi-commit:db'}]}}");
+    ConnectionForms.setDatabase(
+        new RouteText(draft, "r.yaml", "r"),
+        new Settings(Api.JSON.valueToTree(Map.of("url", "jdbc:sqlserver://h; password = s3cret"))));
+    assertThat(draft.text("application.properties")).doesNotContain("s3cret");
+    assertThat(HiddenSecrets.in("a.properties", draft.text("secrets.properties")).shown())
+        .doesNotContain("s3cret");
+    assertThat(draft.text(".gitignore").lines()).contains("/secrets.properties");
   }
 
   @Test

@@ -47,9 +47,13 @@ public final class Draft {
     String other = secret ? ProjectMain.PROPERTIES : ProjectMain.SECRETS;
     put(home, PropertiesText.with(text(home), key, value));
     put(other, PropertiesText.with(text(other), key, null));
-    if (secret && original(home).isEmpty() && !text(".gitignore").contains(home)) {
+    if (secret && original(home).isEmpty() && !isIgnored(home)) {
       put(".gitignore", PropertiesText.append(text(".gitignore"), "/" + home));
     }
+  }
+
+  private boolean isIgnored(String file) {
+    return text(".gitignore").lines().anyMatch(List.of(file, "/" + file)::contains);
   }
 
   public void removeProperty(String key) {

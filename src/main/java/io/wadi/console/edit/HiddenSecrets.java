@@ -27,7 +27,7 @@ public record HiddenSecrets(String shown, List<String> secrets) {
 
   private static final String PART =
       NAME
-          + "(?:=|%3D|[\"']?:[ \\t]++)"
+          + "(?:[ \\t]*+=[ \\t]*+|%3D|[\"']?:[ \\t]++)"
           + NO_REFERENCE
           + "(?<part>RAW\\(.*\\)|\\{[^}\\n]*+}|\"[^\"\\n]++\"|'[^'\\n]++'|[^;&\"'\\r\\n]++)";
 
