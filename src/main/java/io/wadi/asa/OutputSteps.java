@@ -152,7 +152,8 @@ final class OutputSteps {
                 "azure-eventhubs",
                 map(
                     "connectionString",
-                    draft.property(output.alias(), "hub", addresses.connectionString(output)))));
+                    draft.property(
+                        output.alias(), "address", addresses.connectionString(output)))));
     return List.of(
         map("to", "wadi-output:" + output.alias()),
         map("split", map("simple", "${body}", "stopOnException", true, "steps", each)));

@@ -42,8 +42,8 @@ public final class UnstartedJob {
     return source.jobName(route.getId());
   }
 
-  public boolean isNamed(String name) {
-    return name.equals(route.getId()) || name.equals(name());
+  public String routeId() {
+    return route.getId();
   }
 
   /** The caller closes them. */

@@ -6,6 +6,7 @@ import io.wadi.event.ConfigurationException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import picocli.CommandLine.Parameters;
 
 /** A job of a project, named by its route. */
@@ -25,15 +26,19 @@ final class NamedJob {
     try (UnstartedProject project = new UnstartedProject(folder)) {
       List<UnstartedJob> jobs =
           project.routes().stream().flatMap(route -> UnstartedJob.of(route).stream()).toList();
-      for (UnstartedJob job : jobs) {
-        if (job.isNamed(name)) {
-          return command.applyAsInt(job);
-        }
-      }
-      throw new ConfigurationException(
-          "UNKNOWN_JOB",
-          "no route named '%s' starts with wadi-source. These do: %s"
-              .formatted(name, String.join(", ", jobs.stream().map(UnstartedJob::name).toList())));
+      return command.applyAsInt(
+          Stream.concat(
+                  jobs.stream().filter(job -> job.routeId().equals(name)),
+                  jobs.stream().filter(job -> job.name().equals(name)))
+              .findFirst()
+              .orElseThrow(() -> unknownAmong(jobs)));
     }
+  }
+
+  private ConfigurationException unknownAmong(List<UnstartedJob> jobs) {
+    return new ConfigurationException(
+        "UNKNOWN_JOB",
+        "no route named '%s' starts with wadi-source. These do: %s"
+            .formatted(name, String.join(", ", jobs.stream().map(UnstartedJob::routeId).toList())));
   }
 }

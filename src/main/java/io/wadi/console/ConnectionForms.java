@@ -46,8 +46,6 @@ final class ConnectionForms {
 
   /** By its name, before the host of a URL, or in Kafka's login configuration. */
   private static boolean holdsSecret(String address) {
-    // SQL Server's driver allows blanks around the sign.
-    String tight = address.replaceAll("\\s", "");
-    return !Secrets.hide(tight).equals(tight) || address.matches("(?s).*//.*(@|jaas).*");
+    return !Secrets.hide(address).equals(address) || address.matches("(?s).*//.*(@|jaas).*");
   }
 }

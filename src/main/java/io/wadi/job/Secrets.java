@@ -5,9 +5,14 @@ import java.util.regex.Pattern;
 
 /** For messages that other libraries wrote, which may quote a connection string or a URL. */
 public final class Secrets {
+  /** A pattern for an ampersand that begins no further option, and so is part of a value. */
+  public static final String INNER_AMPERSAND = "&(?![\\w.-]++=)";
+
   private static final Pattern SECRET =
       Pattern.compile(
-          "(?i)((?:key|signature|sig|password|pwd|secret|token)(?:=|%3D))(?:\\{[^}]*}|[^;&\\s]*)");
+          "(?i)((?:key|signature|sig|password|pwd|secret|token)(?: *+= *+|%3D))(?:\\{[^}]*}|(?:[^;&\\s]++|"
+              + INNER_AMPERSAND
+              + ")*+)");
 
   /** Camel quotes a whole value that it cannot resolve, and a URI before saying what is wrong. */
   private static final Pattern QUOTED =

@@ -88,7 +88,7 @@ class ImportCommandTest {
           String.join(
               "\n",
               "hub-in.source=" + hub.connectionString(),
-              "alarms.hub=" + alarms.connectionString(),
+              "alarms.address=" + alarms.connectionString(),
               "devices.address=",
               "sql-out.user=wadi",
               "sql-out.password=p&ss +w%rd",

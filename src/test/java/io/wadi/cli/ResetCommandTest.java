@@ -59,6 +59,23 @@ class ResetCommandTest {
   }
 
   @Test
+  void aRoutesIdCountsBeforeTheJobNameOfAnother() throws IOException {
+    Path route = project.resolve("routes/telemetry.camel.yaml");
+    String shipped = Files.readString(route);
+    String named = shipped.replace("consumerGroup:", "job: JOB\n        consumerGroup:");
+    Files.writeString(
+        project.resolve("routes/heir.camel.yaml"),
+        named.replace("id: " + STREAM, "id: heir").replace("JOB", STREAM));
+    Files.writeString(route, named.replace("JOB", "second"));
+    start();
+    send(1, 2);
+    awaitRows(4);
+
+    assertThat(run(0, "reset", "job", STREAM, project, "--at", "oldest"))
+        .contains("second: nothing was changed");
+  }
+
+  @Test
   void expiredEventsAreSkippedInTheirPartitionAloneAndOnlyWhenMeant() throws IOException {
     start();
     send(1, 20);

@@ -1,6 +1,7 @@
 package io.wadi.console.edit;
 
 import io.wadi.event.ConfigurationException;
+import io.wadi.job.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,7 +30,9 @@ public record HiddenSecrets(String shown, List<String> secrets) {
       NAME
           + "(?:[ \\t]*+=[ \\t]*+|%3D|[\"']?:[ \\t]++)"
           + NO_REFERENCE
-          + "(?<part>RAW\\(.*\\)|\\{[^}\\n]*+}|\"[^\"\\n]++\"|'[^'\\n]++'|[^;&\"'\\r\\n]++)";
+          + "(?<part>RAW\\(.*\\)|\\{[^}\\n]*+}|\"[^\"\\n]++\"|'[^'\\n]++'|(?:[^;&\"'\\r\\n]++|"
+          + Secrets.INNER_AMPERSAND
+          + ")++)";
 
   private static final String IN_URL = "://[^/:@\\s]++:" + NO_REFERENCE + "(?<url>[^/@\\s]++)(?=@)";
   private static final Pattern SECRET =

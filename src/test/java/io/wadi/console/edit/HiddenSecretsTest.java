@@ -19,6 +19,7 @@ class HiddenSecretsTest {
         "    password: \"a \\\" s3cret\"",
         "    password: >-\n      s3cret\n    user: a",
         "  - to: wadi-commit:db?url=jdbc:sqlserver://h;password={a;s3cret}",
+        "a.url=jdbc:sqlserver://h;password=a&s3cret;user=a",
         "  - to: wadi-commit:db?password=RAW(a&s3cret)",
         "  - to: https://me:s3cret@host/path",
         "    parameters: {user: a, password: 's3cret'}"
