@@ -90,6 +90,32 @@ class ChoicesTest {
   }
 
   @Test
+  void aKeyThatHavingRepeatsIsNotWorkedOutFromItsAlias() {
+    Driver job =
+        new Driver(
+            """
+            SELECT v / 10 AS v, COUNT(*) n FROM input i TIMESTAMP BY ts
+            GROUP BY i.v / 10, TumblingWindow(second, 10) HAVING v / 10 > 1 AND v + n < 9
+            """);
+    job.send(1, "'v':15").send(2, "'v':25").send(3, "'v':95");
+    assertThat(job.end().lines()).containsExactly("2 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'site, r.site'", "'r.site, site'", "'r.site, i.site'"})
+  void keysWithOneNameStayApart(String keys) {
+    Driver job =
+        withReference(
+            """
+            SELECT site, r.site home, COUNT(*) n FROM input i TIMESTAMP BY ts JOIN r ON i.k = r.k
+            GROUP BY %s, TumblingWindow(second, 10)
+            """
+                .formatted(keys),
+            "{'k':1,'site':'north'}");
+    assertThat(job.send(1, "'k':1,'site':'south'").end().lines()).containsExactly("south north 1");
+  }
+
+  @Test
   void aStepOverReferenceDataIsReferenceData() {
     Driver job =
         withReference(

@@ -68,6 +68,10 @@ record Binder(
     if (expression instanceof Expression.Path path) {
       return group.resolve(path, clause == Clause.HAVING);
     }
+    Term repeated = clause == Clause.HAVING ? group.keyBehindAlias(expression) : null;
+    if (repeated != null) {
+      return repeated;
+    }
     int mark = group.mark();
     return group.asKeyIfOne(compile(expression), mark);
   }

@@ -12,12 +12,14 @@ import io.wadi.saql.syntax.Span;
 import io.wadi.saql.value.Term;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +85,23 @@ final class GroupScope {
     return rows.resolve(path);
   }
 
+  /** In {@code v / 10 AS v .. GROUP BY v / 10}, HAVING's {@code v / 10} must not divide twice. */
+  @Nullable Term keyBehindAlias(Expression expression) {
+    boolean hidesField =
+        keys.stream()
+            .filter(key -> key.form() == Term.Form.COMPUTED)
+            .flatMap(key -> key.reads().stream())
+            .flatMap(read -> read.path().stream().limit(1))
+            .anyMatch(aliases::containsKey);
+    if (!hidesField) {
+      return null;
+    }
+    Context trial = new Context(rows.context().mistakes.apart(), rows.context().functions);
+    Scope plain = new Scope(trial, new Frame(), rows.sources());
+    Term term = new Binder(plain, Binder.Clause.GROUP_BY).bind(expression);
+    return term.text().equals(CallBinder.TIMESTAMP.text()) ? null : key(term);
+  }
+
   void noteUngrouped(Span at) {
     ungrouped.add(at);
   }
@@ -103,20 +122,30 @@ final class GroupScope {
   }
 
   private @Nullable Term key(Term term) {
-    for (int i = 0; i < keys.size() && !term.isConstant(); i++) {
-      Term key = keys.get(i);
-      // In a join, one of the two may name its source and the other not.
-      boolean isSameField =
-          key.form() == Term.Form.PATH
-              && term.form() == Term.Form.PATH
-              && key.reads().size() != term.reads().size()
-              && !Collections.disjoint(key.reads(), term.reads())
-              && !term.reads().iterator().next().path().isEmpty();
-      if (key.text().equals(term.text()) || isSameField) {
-        return Term.slot(i, key.type(), key.text());
-      }
+    if (term.isConstant()) {
+      return null;
     }
-    return null;
+    return Stream.concat(
+            keys.stream().filter(key -> key.text().equals(term.text())),
+            keys.stream()
+                .filter(key -> isSameField(key, term))
+                .sorted(Comparator.comparingInt(GroupScope::leftmostSlot)))
+        .findFirst()
+        .map(key -> Term.slot(keys.indexOf(key), key.type(), key.text()))
+        .orElse(null);
+  }
+
+  /** In a join, one of the two may name its source and the other not. */
+  private static boolean isSameField(Term key, Term term) {
+    return key.form() == Term.Form.PATH
+        && term.form() == Term.Form.PATH
+        && key.reads().size() != term.reads().size()
+        && !Collections.disjoint(key.reads(), term.reads())
+        && !term.reads().iterator().next().path().isEmpty();
+  }
+
+  private static int leftmostSlot(Term term) {
+    return term.reads().stream().mapToInt(Term.Read::slot).min().orElseThrow();
   }
 
   /** To be called once the select list and HAVING are bound. */

@@ -29,6 +29,17 @@ public final class Mistakes {
             .toArray();
   }
 
+  private Mistakes(Mistakes other) {
+    fileName = other.fileName;
+    text = other.text;
+    lineStarts = other.lineStarts;
+  }
+
+  /** For a trial, whose mistakes are not the query's. */
+  public Mistakes apart() {
+    return new Mistakes(this);
+  }
+
   /** Keeps only the first mistake at each place, since the others follow from it. */
   public void add(Span at, String code, String message, String advice) {
     byStart.putIfAbsent(at.start(), new Mistake(at, code, message, advice));
