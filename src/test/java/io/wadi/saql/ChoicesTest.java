@@ -115,6 +115,18 @@ class ChoicesTest {
     assertThat(job.send(1, "'k':1,'site':'south'").end().lines()).containsExactly("south north 1");
   }
 
+  @ParameterizedTest
+  @CsvSource({"LOWER(k) = r.k", "LOWER(r.k) = LOWER(k)", "LOWER(i.k) = LOWER(k)"})
+  void aFieldInOnIsNotEquatedWithItself(String on) {
+    Driver job =
+        withReference(
+            "SELECT v, site FROM input i LEFT JOIN r ON " + on,
+            "{'k':'a','site':'north'}",
+            "{'k':'b','site':'south'}");
+    assertThat(job.send(1, "'k':'A','v':1").send(2, "'v':2").lines())
+        .containsExactly("1 north", "2 null");
+  }
+
   @Test
   void aStepOverReferenceDataIsReferenceData() {
     Driver job =

@@ -12,6 +12,7 @@ import io.wadi.saql.syntax.Script;
 import io.wadi.saql.value.Conversions;
 import io.wadi.saql.value.Term;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -61,8 +62,10 @@ final class JoinPlanner {
 
   /** In {@code id = r.id}, a name that either side could have is meant for the other side. */
   private Term facing(Expression written, Term own, Term other) {
-    if (!(written instanceof Expression.Path path)
-        || own.reads().size() < 2
+    if (!(written instanceof Expression.Path path)) {
+      return apartFrom(written, own, other);
+    }
+    if (own.reads().size() < 2
         || other.reads().isEmpty()
         || own.reads().stream().noneMatch(read -> read.slot() == right.slot())) {
       return own;
@@ -73,6 +76,18 @@ final class JoinPlanner {
     return other.reads().stream().anyMatch(read -> read.slot() == right.slot())
         ? own
         : new Scope(scope.context(), scope.frame(), List.of(right)).resolve(path);
+  }
+
+  /** In {@code LOWER(id) = r.id}, an event without an id must not match by borrowing r's. */
+  private Term apartFrom(Expression written, Term own, Term other) {
+    boolean isOneSided =
+        other.readsOnly(right.slots())
+            || other.reads().stream().noneMatch(read -> read.slot() == right.slot());
+    if (!isOneSided || Collections.disjoint(own.reads(), other.reads())) {
+      return own;
+    }
+    Scope rest = new Scope(scope.context(), scope.frame(), scope.sources(), other.reads());
+    return new Binder(rest, Binder.Clause.ON).bind(written);
   }
 
   /** Adds the right side's slots to the filled ones. See {@link TimeBounds#rule} for the lags. */

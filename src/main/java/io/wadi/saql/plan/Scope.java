@@ -9,12 +9,21 @@ import io.wadi.saql.value.Field;
 import io.wadi.saql.value.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves names against the sources that a clause can see. */
-record Scope(Context context, Frame frame, List<Source> sources) {
+/**
+ * Resolves names against the sources that a clause can see.
+ *
+ * @param taken fields that an unqualified name does not mean if another source may have it
+ */
+record Scope(Context context, Frame frame, List<Source> sources, Set<Term.Read> taken) {
+
+  Scope(Context context, Frame frame, List<Source> sources) {
+    this(context, frame, sources, Set.of());
+  }
 
   /** Only the first sources. */
   Scope first(int count) {
@@ -89,9 +98,14 @@ record Scope(Context context, Frame frame, List<Source> sources) {
               + (" has no column named '" + name.text() + "'"),
           Spelling.advise(name.text(), "columns", known));
     }
-    return candidates.size() == 1
-        ? candidates.get(0).field(name.text())
-        : leftmost(name, candidates);
+    List<Source> free = candidates.stream().filter(source -> !isTaken(source, name)).toList();
+    List<Source> meant = free.isEmpty() ? candidates : free;
+    return meant.size() == 1 ? meant.get(0).field(name.text()) : leftmost(name, meant);
+  }
+
+  private boolean isTaken(Source source, Name name) {
+    return taken.stream()
+        .anyMatch(read -> read.slot() == source.slot() && read.path().indexOf(name.folded()) == 0);
   }
 
   /** Only the data can tell which of the sources has the field. */
