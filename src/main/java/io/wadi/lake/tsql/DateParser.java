@@ -51,7 +51,7 @@ record DateParser(Conversion conversion) {
     return "(" + local + " - to_minutes(" + offset(text) + "))";
   }
 
-  /** The minutes from UTC that the text ends in, or 0. */
+  /** The minutes from UTC that the text ends in, as +02:00, +0200 or +02 after a time; else 0. */
   static String offset(String text) {
     return Template.share(
         text,
@@ -59,13 +59,13 @@ record DateParser(Conversion conversion) {
             fill(
                 "(CAST(#0 AS INTEGER) * 60 + CAST(#1 AS INTEGER))",
                 offsetPart(shared, "\\1\\2"),
-                offsetPart(shared, "\\1\\3")));
+                offsetPart(shared, "\\10\\3")));
   }
 
   private static String offsetPart(String text, String groups) {
     return "regexp_replace(regexp_extract("
         + text
-        + ", '([+-]\\d\\d:\\d\\d) *$', 1) || '+00:00', '^([+-])(\\d\\d):(\\d\\d).*', '"
+        + ", ':.*([+-]\\d\\d(:?\\d\\d)?) *$', 1) || '+00', '^([+-])(\\d\\d):?(\\d\\d)?.*', '"
         + groups
         + "')";
   }
