@@ -24,6 +24,9 @@ record DatePattern(String pattern) {
   private static final String FRACTION = "\uE002";
   private static final String FRACTION_IF_ANY = "\uE003";
 
+  /** Ends a pattern that tells the time in UTC, and is written as Z. */
+  private static final String IN_UTC = "\uE004";
+
   private static final Pattern PART =
       Pattern.compile("(?s)'[^']*'|\"[^\"]*\"|\\\\.|([yMdHhmsftzFg])\\1*+|.");
 
@@ -67,7 +70,7 @@ record DatePattern(String pattern) {
     }
     boolean hasOffset = type.kind() == Kind.DATETIMEOFFSET && !parts.get(2).isEmpty();
     return new DatePattern(
-        pattern + (!hasOffset ? "" : style == 127 ? "Z" : style == 126 ? "zzz" : " zzz"));
+        pattern + (!hasOffset ? "" : style == 127 ? IN_UTC : style == 126 ? "zzz" : " zzz"));
   }
 
   /** A single letter names one of .NET's patterns for American English. */
@@ -81,8 +84,8 @@ record DatePattern(String pattern) {
           case "t" -> "h:mm tt";
           case "T" -> "h:mm:ss tt";
           case "s" -> "yyyy-MM-ddTHH:mm:ss";
-          case "u" -> "yyyy-MM-dd HH:mm:ssZ";
-          case "o", "O" -> "yyyy-MM-ddTHH:mm:ss.fffffff";
+          case "u" -> "yyyy-MM-dd HH:mm:ss" + IN_UTC;
+          case "o", "O" -> "yyyy-MM-ddTHH:mm:ss.fffffffK";
           case "y", "Y" -> "MMMM yyyy";
           default -> {
             if (format.length() == 1) {
@@ -94,8 +97,7 @@ record DatePattern(String pattern) {
   }
 
   String format(Value value) {
-    // Style 127 tells the time in UTC.
-    Value told = pattern.endsWith(FRACTION_IF_ANY + "Z") ? value.inUtc() : value;
+    Value told = pattern.endsWith(IN_UTC) ? value.inUtc() : value;
     return told.share(
         shared ->
             PART.matcher(pattern)
@@ -118,6 +120,8 @@ record DatePattern(String pattern) {
           "regexp_replace('.' || " + fraction(time, digits) + ", '^\\.0*$', '')";
       case "f" -> fraction(time, letters.length());
       case "y", "M", "d", "H", "h", "m", "s", "t", "F", "g" -> strftime(time, code(letters));
+      case IN_UTC -> "'Z'";
+      case "K" -> value.type().kind() == Kind.DATETIMEOFFSET ? offset(value, 3) : "''";
       case "z" -> offset(value, letters.length());
       default -> Quote.text(letters);
     };
