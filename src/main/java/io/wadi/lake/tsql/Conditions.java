@@ -153,10 +153,11 @@ final class Conditions {
         Quote.text(escape));
   }
 
-  /** Nothing is rounded to the digits of a datetime2 that it is compared with. */
+  /** Nothing is rounded to the digits of a datetime2 or datetimeoffset that it is compared with. */
   private static Type comparedAs(List<Value> values) {
     Type type = Types.common(values);
-    return type.kind() == Kind.DATETIME2 ? Type.DATETIME2 : type;
+    boolean hasDigits = type.kind() == Kind.DATETIME2 || type.kind() == Kind.DATETIMEOFFSET;
+    return hasDigits ? Type.of(type.kind()) : type;
   }
 
   private static String comparable(Value value, Type type) {

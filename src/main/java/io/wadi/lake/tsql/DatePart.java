@@ -25,7 +25,11 @@ enum DatePart {
   SECOND("ss s", "second(#0)", "to_seconds(#0)"),
   MILLISECOND("ms", "(millisecond(#0) % 1000)", "to_milliseconds(#0)"),
   MICROSECOND("mcs", "(microsecond(#0) % 1000000)", "to_microseconds(#0)"),
-  NANOSECOND("ns", "(microsecond(#0) % 1000000 * 1000)", "to_microseconds(#0 // 1000)"),
+  /** T-SQL rounds to 100 ns. The seventh decimal is then dropped, so a step back stays one. */
+  NANOSECOND(
+      "ns",
+      "(microsecond(#0) % 1000000 * 1000)",
+      "to_microseconds(CAST(floor((#0 + 50) / 1000) AS BIGINT))"),
   TZOFFSET("tz", "", "");
 
   private final String abbreviations;
