@@ -67,10 +67,11 @@ final class DateFunctions {
   private static Value add(Call call) {
     Value time = call.time(2, Type.DATETIME);
     String interval = partOf(time, call).interval(call.value(1).as(Type.BIGINT));
-    // A datetimeoffset keeps its offset, so a day is always 24 hours.
-    Value inUtc = time.inUtc();
-    Value sum = inTypeOf(inUtc, "(" + Conversion.wallClock(inUtc) + " + " + interval + ")");
-    return new Value(sum.sql(), time.type()).withOffset(time.offset());
+    // A datetimeoffset keeps its offset, so a day is always 24 hours, but months are its own.
+    Value start = call.part().compareTo(DatePart.MONTH) <= 0 ? time : time.inUtc();
+    Value fixed = TimeZones.withFixedOffset(start);
+    Value sum = inTypeOf(fixed, "(" + Conversion.wallClock(start) + " + " + interval + ")");
+    return new Value(sum.sql(), time.type()).withOffset(TimeZones.withFixedOffset(time).offset());
   }
 
   private static String difference(Call call) {

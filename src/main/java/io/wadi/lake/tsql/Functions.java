@@ -57,7 +57,8 @@ final class Functions {
 
   private static Value isNull(Call call) {
     Type type = call.value(call.value(0).type().kind() == Kind.NULL ? 1 : 0).type();
-    Type result = type.kind() == Kind.NESTED ? Type.TEXT : type;
+    Type result =
+        type.kind() == Kind.NESTED ? Type.TEXT : TimeZones.ofAny(type, call.valuesFrom(0));
     return new Value(
         fill("coalesce(#0, #1)", call.value(0).as(result), call.value(1).as(result)), result);
   }

@@ -1,5 +1,7 @@
 package io.wadi.lake.tsql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.wadi.lake.tsql.TSqlParser.AssignContext;
 import io.wadi.lake.tsql.TSqlParser.BlockContext;
 import io.wadi.lake.tsql.TSqlParser.ConditionalContext;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -117,15 +120,19 @@ final class Interpreter {
   }
 
   private void assign(TerminalNode variable, Type type, @Nullable ExpressionContext expression) {
+    AtomicReference<Type> held = new AtomicReference<>(type);
     String text =
         expression == null
             ? null
             : evaluate(
-                scope ->
-                    new Conversion(type, null, false)
-                        .apply(new Expressions(scope).value(expression))
-                        .sql());
-    variables.put(Names.fold(variable.getText()), Value.constant(text, type));
+                scope -> {
+                  Value value = new Expressions(scope).value(expression);
+                  if (type.kind() == Type.Kind.DATETIMEOFFSET) {
+                    held.set(type.inZone(value.type().zone()));
+                  }
+                  return new Conversion(type, null, false).apply(value).sql();
+                });
+    variables.put(Names.fold(variable.getText()), Value.constant(text, requireNonNull(held.get())));
   }
 
   private @Nullable String evaluate(Function<Scope, String> expression) {

@@ -4,6 +4,7 @@ import io.wadi.lake.duck.Quote;
 import io.wadi.lake.tsql.Type.Kind;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,28 @@ final class TimeZones {
       Tokyo=Asia/Tokyo;Turkey=Europe/Istanbul;US Mountain=America/Phoenix;\
       W. Australia=Australia/Perth;W. Central Africa=Africa/Lagos;W. Europe=Europe/Berlin""";
 
+  /** The zone of a value that may come from any of several, of which only the instant is known. */
+  private static final String MIXED = "mixed";
+
   private TimeZones() {}
+
+  /** The type of a result that may be any of the values. */
+  static Type ofAny(Type type, List<Value> values) {
+    boolean isMixed =
+        type.kind() == Kind.DATETIMEOFFSET
+            && values.stream()
+                .map(Value::type)
+                .anyMatch(each -> each.kind() != Kind.NULL && !each.zone().equals(type.zone()));
+    return isMixed ? type.inZone(MIXED) : type;
+  }
+
+  /** Holds a time to the offset that its zone has at that instant. */
+  static Value withFixedOffset(Value time) {
+    String zone = time.type().zone();
+    return time.offset() != null || zone.equals("UTC") || zone.equals(MIXED)
+        ? time
+        : time.withOffset(DatePart.TZOFFSET.of(time));
+  }
 
   /** A time without an offset is taken to be in the zone, and one with an offset is moved to it. */
   static Value at(Value time, String name) {
@@ -78,6 +100,11 @@ final class TimeZones {
       return "(" + utc + " + to_minutes(" + instant.offset() + "))";
     }
     String zone = instant.type().zone();
+    if (zone.equals(MIXED)) {
+      throw Refusal.unsupported(
+          "the local time of values from different time zones",
+          "CAST each to datetime2 before they meet, or add AT TIME ZONE after");
+    }
     return zone.equals("UTC") ? utc : "timezone(" + Quote.text(zone) + ", " + instant.sql() + ")";
   }
 

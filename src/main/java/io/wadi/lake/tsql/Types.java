@@ -83,7 +83,7 @@ final class Types {
       return Type.TEXT.collated(collation(values));
     }
     if (highest.kind() != Kind.DECIMAL) {
-      return highest;
+      return TimeZones.ofAny(highest, values);
     }
     int whole =
         values.stream()
