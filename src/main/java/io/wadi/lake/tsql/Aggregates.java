@@ -121,7 +121,7 @@ record Aggregates(Scope scope, CallContext written, Call call) {
     return Arithmetic.quotient(
         new Value(sum, type),
         new Value(count, Type.BIGINT),
-        Type.decimal(Type.MOST_DIGITS, Math.max(type.scale(), 6)));
+        type.isMoney() ? type : Type.decimal(Type.MOST_DIGITS, Math.max(type.scale(), 6)));
   }
 
   private Value number() {

@@ -62,6 +62,13 @@ final class Arithmetic {
         || (type.isFloating() && operator.equals("%"))) {
       throw wrongType(operator, type);
     }
+    if (type.isMoney()) {
+      Value first = Conversion.implicit(left, type);
+      Value second = Conversion.implicit(right, type);
+      return operator.equals("/")
+          ? quotient(first, second, type)
+          : Conversion.implicit(decimal(first, operator, second), type);
+    }
     if (type.kind() == Kind.DECIMAL) {
       return decimal(exact(left, right), operator, exact(right, left));
     }

@@ -64,8 +64,8 @@ record Conversion(Type to, @Nullable Integer style, boolean isAttempt) {
     if (!from.isNumber()) {
       throw clash(from);
     }
-    return cast(
-        to.isWhole() && !from.isWhole() && from.kind() != Kind.BIT ? "trunc(" + sql + ")" : sql);
+    boolean losesFraction = to.isWhole() && !from.isWhole() && from.kind() != Kind.BIT;
+    return cast(losesFraction ? (from.isMoney() ? "round(" : "trunc(") + sql + ")" : sql);
   }
 
   /** DuckDB would round '2.5' to a whole number, and take 'NaN' or '0x10' for numbers. */
@@ -153,7 +153,10 @@ record Conversion(Type to, @Nullable Integer style, boolean isAttempt) {
       case NESTED -> cast("to_json(" + sql + ")");
       case BIT -> cast(Template.cast(sql, Type.INT));
       case UNIQUEIDENTIFIER -> "upper(" + cast(sql) + ")";
-      case DECIMAL -> "regexp_replace(" + cast(sql) + ", '^(-?)\\.', '\\10.')";
+      case DECIMAL ->
+          from.isMoney()
+              ? moneyPattern(chosen).format(value)
+              : "regexp_replace(" + cast(sql) + ", '^(-?)\\.', '\\10.')";
       case REAL, FLOAT -> floatText(value.as(Type.FLOAT), chosen);
       case VARBINARY ->
           chosen == 0
@@ -161,6 +164,10 @@ record Conversion(Type to, @Nullable Integer style, boolean isAttempt) {
               : "(" + (chosen == 1 ? "'0x' || " : "") + "hex(" + sql + "))";
       default -> from.isTemporal() ? DatePattern.ofStyle(from, style).format(value) : cast(sql);
     };
+  }
+
+  private static NumberPattern moneyPattern(int style) {
+    return NumberPattern.of(style == 1 ? "N2" : style == 2 || style == 126 ? "F4" : "F2");
   }
 
   private static String floatText(String sql, int style) {

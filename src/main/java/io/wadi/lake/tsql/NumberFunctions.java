@@ -58,7 +58,8 @@ final class NumberFunctions {
   private static Value toWhole(Call call) {
     Value number = call.number(0);
     Type given = number.type();
-    Type type = given.kind() == Kind.DECIMAL ? Type.decimal(given.size(), 0) : given;
+    Type type =
+        given.kind() == Kind.DECIMAL && !given.isMoney() ? Type.decimal(given.size(), 0) : given;
     return given.isWhole()
         ? number
         : new Value(Template.cast(call.name() + "(" + number.sql() + ")", type), type);
@@ -74,7 +75,7 @@ final class NumberFunctions {
             ? String.valueOf(Types.number(call.literal(1), -Type.MOST_DIGITS, Type.MOST_DIGITS))
             : call.integer(1);
     Type result =
-        type.kind() == Kind.DECIMAL
+        type.kind() == Kind.DECIMAL && !type.isMoney()
             ? Type.decimal(Math.min(type.size() + 1, Type.MOST_DIGITS), type.scale())
             : type;
     return new Value(
@@ -85,7 +86,7 @@ final class NumberFunctions {
   static Type widened(Type type) {
     return switch (type.kind()) {
       case TINYINT, SMALLINT -> Type.INT;
-      case DECIMAL -> Type.decimal(Type.MOST_DIGITS, type.scale());
+      case DECIMAL -> type.isMoney() ? type : Type.decimal(Type.MOST_DIGITS, type.scale());
       case REAL -> Type.FLOAT;
       default -> type;
     };

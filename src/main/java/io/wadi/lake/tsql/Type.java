@@ -10,8 +10,10 @@ import java.util.regex.Pattern;
  * @param size the digits of a decimal, or the length to which a cast cuts text; 0 for no limit
  * @param scale the digits after the point of a decimal or of a time's seconds
  * @param zone the time zone in which a {@code datetimeoffset} is told
+ * @param isMoney whether a decimal converts and computes by the rules of {@code money}
  */
-public record Type(Kind kind, int size, int scale, Collation collation, String zone) {
+public record Type(
+    Kind kind, int size, int scale, Collation collation, String zone, boolean isMoney) {
   /** In the order of T-SQL's precedence: of two operands, the earlier takes the later's kind. */
   public enum Kind {
     NULL("INTEGER"),
@@ -62,6 +64,7 @@ public record Type(Kind kind, int size, int scale, Collation collation, String z
   static final Type INT = of(Kind.INT);
   static final Type BIGINT = of(Kind.BIGINT);
   static final Type FLOAT = of(Kind.FLOAT);
+  static final Type MONEY = new Type(Kind.DECIMAL, 19, 4, Collation.DEFAULT, "UTC", true);
   static final Type DATE = of(Kind.DATE);
   static final Type DATETIME = of(Kind.DATETIME);
   static final Type DATETIME2 = of(Kind.DATETIME2);
@@ -75,7 +78,7 @@ public record Type(Kind kind, int size, int scale, Collation collation, String z
           case DATETIME, SMALLDATETIME -> 3;
           default -> 0;
         };
-    return new Type(kind, 0, scale, Collation.DEFAULT, "UTC");
+    return new Type(kind, 0, scale, Collation.DEFAULT, "UTC", false);
   }
 
   static Type decimal(int digits, int scale) {
@@ -118,15 +121,15 @@ public record Type(Kind kind, int size, int scale, Collation collation, String z
   }
 
   Type sized(int size, int scale) {
-    return new Type(kind, size, scale, collation, zone);
+    return new Type(kind, size, scale, collation, zone, isMoney);
   }
 
   Type collated(Collation collation) {
-    return new Type(kind, size, scale, collation, zone);
+    return new Type(kind, size, scale, collation, zone, isMoney);
   }
 
   Type inZone(String zone) {
-    return new Type(kind, size, scale, collation, zone);
+    return new Type(kind, size, scale, collation, zone, isMoney);
   }
 
   boolean isText() {

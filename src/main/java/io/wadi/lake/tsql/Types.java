@@ -36,7 +36,7 @@ final class Types {
               : plain.sized(number(type.size, defaultLength, 1, LONGEST_TEXT), 0);
       case DECIMAL -> {
         if (name.endsWith("MONEY")) {
-          yield Type.decimal(19, 4);
+          yield Type.MONEY;
         }
         int digits = number(type.size, 18, 1, Type.MOST_DIGITS);
         yield Type.decimal(digits, number(type.scale, 0, 0, digits));
@@ -84,6 +84,11 @@ final class Types {
     }
     if (highest.kind() != Kind.DECIMAL) {
       return TimeZones.ofAny(highest, values);
+    }
+    if (values.stream()
+        .map(Value::type)
+        .allMatch(type -> type.isMoney() || type.kind() != Kind.DECIMAL)) {
+      return Type.MONEY;
     }
     int whole =
         values.stream()
