@@ -28,6 +28,17 @@ public record Checkpoints(String job, Plan plan, Database database, Duration lea
     plan.definition().targets().forEach(target -> plan.check(database, target));
   }
 
+  /** Has to come before a claim, which replaces the definition that tells the earlier order. */
+  void checkInputs() {
+    database
+        .definition(job)
+        .map(stored -> List.copyOf(JobDefinition.fromJson(stored).encodings().keySet()))
+        .ifPresent(
+            earlier ->
+                plan.storedPositions()
+                    .requireSameFirst(earlier, () -> StoredPositions.inputsOf(database, job)));
+  }
+
   @Override
   public void close() {
     database.close();
@@ -41,6 +52,7 @@ public record Checkpoints(String job, Plan plan, Database database, Duration lea
       Function<Claim, RunningQuery> recovery,
       JobStatus.Lane status,
       Runnable onChange) {
+    checkInputs();
     Optional<Claim> claimed =
         database.claim(new ClaimRequest(job, lane, plan.definition().toJson(), lease));
     return claimed.map(

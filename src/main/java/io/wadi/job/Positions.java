@@ -38,6 +38,7 @@ public sealed interface Positions extends AutoCloseable {
 
     @Override
     public Map<Partition, Position> read() {
+      checkpoints.checkInputs();
       return names().byAlias(stored().map(StoredJob::positions).orElse(Map.of()));
     }
 

@@ -40,6 +40,7 @@ public final class Replayer {
   private final Database database;
   private final Map<String, Reference> references;
   private final Map<String, RunningQuery> queries = new HashMap<>();
+  private final Map<String, Set<String>> storedInputs = new HashMap<>();
   private final List<Replay> ready = new ArrayList<>();
   private long seen;
   private long replayed;
@@ -77,10 +78,7 @@ public final class Replayer {
   private void take(StoredLetter stored) {
     seen++;
     try {
-      ready.add(
-          new Replay(
-              stored,
-              missedRows(queries.computeIfAbsent(stored.job(), this::queryOf), stored.letter())));
+      ready.add(new Replay(stored, missedRows(stored.job(), stored.letter())));
     } catch (BadRecordException e) {
       String reason = String.valueOf(e.getMessage());
       if (!reason.equals(stored.letter().reason())) {
@@ -113,7 +111,8 @@ public final class Replayer {
     return new RunningQuery(new Plan(definition, query, references));
   }
 
-  private static List<TableRows> missedRows(RunningQuery query, DeadLetter letter) {
+  private List<TableRows> missedRows(String job, DeadLetter letter) {
+    RunningQuery query = queries.computeIfAbsent(job, this::queryOf);
     Plan plan = query.plan();
     List<Target> missed =
         plan.definition().targets().stream()
@@ -128,9 +127,11 @@ public final class Replayer {
     List<Target> open =
         missed.stream().filter(target -> !plan.output(target.output()).stateful()).toList();
     Set<String> inputs = plan.definition().encodings().keySet();
+    String input = letter.input();
     // The only input may have been renamed since.
-    String input =
-        letter.input() != null && inputs.size() == 1 ? inputs.iterator().next() : letter.input();
+    if (input != null && inputs.size() == 1 && !wasFurtherInput(job, input)) {
+      input = inputs.iterator().next();
+    }
     if (open.isEmpty() || input == null || !inputs.contains(input)) {
       throw new BadRecordException(letter.reason());
     }
@@ -143,5 +144,12 @@ public final class Replayer {
       rows.add(plan.rowsFor(target, results.rows().getOrDefault(target.output(), List.of())));
     }
     return rows;
+  }
+
+  /** Only those have positions under their alias, which stay when the input is removed. */
+  private boolean wasFurtherInput(String job, String input) {
+    return storedInputs
+        .computeIfAbsent(job, name -> StoredPositions.inputsOf(database, name))
+        .contains(input);
   }
 }

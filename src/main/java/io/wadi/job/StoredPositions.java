@@ -4,10 +4,12 @@ import io.wadi.event.OperatorException;
 import io.wadi.event.Partition;
 import io.wadi.event.Position;
 import io.wadi.sql.Claim;
+import io.wadi.sql.Database;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -28,6 +30,31 @@ record StoredPositions(List<String> inputs) {
               .formatted(stored, inputs));
     }
     return positions;
+  }
+
+  /** Refuses a new first input that is not just the earlier one under another name. */
+  void requireSameFirst(List<String> earlier, Supplier<Set<String>> stored) {
+    String was = earlier.get(0);
+    String first = inputs.get(0);
+    if (first.equals(was)) {
+      return;
+    }
+    Set<String> read = stored.get();
+    if (!read.isEmpty()
+        && (inputs.contains(was) || earlier.contains(first) || read.contains(first))) {
+      throw new OperatorException(
+          "INPUTS_REORDERED",
+          "the job's first input was '%s' and is now '%s', which would take its positions. Put '%1$s' first again, or run the job under a new name"
+              .formatted(was, first));
+    }
+  }
+
+  /** The names under which a job has positions. */
+  static Set<String> inputsOf(Database database, String job) {
+    return database.job(job).stream()
+        .flatMap(stored -> stored.positions().keySet().stream())
+        .map(Partition::input)
+        .collect(Collectors.toSet());
   }
 
   Partition byAlias(Partition stored) {
