@@ -22,13 +22,9 @@ final class Draft {
   /** A name from the project, made safe for a file, property or variable that is its alone. */
   String safe(String name) {
     String plain = PlainName.of(name.replaceAll("[\\s\\p{Punct}&&[^-]]", "_"));
-    String free = plain;
-    for (int number = 2;
-        !owners.computeIfAbsent(asVariable(free), first -> name).equalsIgnoreCase(name);
-        number++) {
-      free = plain + "_" + number;
-    }
-    return free;
+    return PlainName.firstFree(
+        plain,
+        free -> owners.computeIfAbsent(asVariable(free), first -> name).equalsIgnoreCase(name));
   }
 
   private static String asVariable(String name) {

@@ -6,6 +6,7 @@ import static io.wadi.asa.Yaml.to;
 import io.wadi.asa.AsaJob.Port;
 import io.wadi.asa.AsaJob.Service;
 import io.wadi.event.Shape;
+import io.wadi.job.PlainName;
 import io.wadi.job.Settings;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -99,10 +100,7 @@ final class OutputSteps {
 
   private Object substituteStep(Port output) {
     String plain = draft.safe(output.alias()).replace('-', '_');
-    String table = plain;
-    for (int number = 2; !tables.add(Shape.fold(table)); number++) {
-      table = plain + "_" + number;
-    }
+    String table = PlainName.firstFree(plain, free -> tables.add(Shape.fold(free)));
     String why =
         output.service() == Service.SQL
             ? "is in a second database, and a job commits to one"

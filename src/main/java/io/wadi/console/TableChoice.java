@@ -3,6 +3,7 @@ package io.wadi.console;
 import io.wadi.camel.StreamParts;
 import io.wadi.console.edit.RouteText;
 import io.wadi.event.Shape;
+import io.wadi.job.PlainName;
 import io.wadi.job.Plan;
 import io.wadi.job.Target;
 import io.wadi.saql.Query;
@@ -54,7 +55,7 @@ final class TableChoice {
         renamed.put(output, earlier.get());
         orphans.remove(earlier.get());
       } else {
-        newTables.put(output, claim(table, taken));
+        newTables.put(output, PlainName.firstFree(table, free -> taken.add(Shape.fold(free))));
       }
     }
   }
@@ -90,13 +91,5 @@ final class TableChoice {
   /** Without its schema, which may be the one where a new table goes. */
   private static String foldedTable(Target target) {
     return Shape.fold(TableName.parse(target.table().table()).table().text());
-  }
-
-  private static String claim(String table, Set<String> taken) {
-    String free = table;
-    for (int number = 2; !taken.add(Shape.fold(free)); number++) {
-      free = table + "_" + number;
-    }
-    return free;
   }
 }
