@@ -1,6 +1,7 @@
 package io.wadi.saql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.wadi.event.Envelope;
 import io.wadi.event.Event;
@@ -125,6 +126,46 @@ class ChoicesTest {
             "{'k':'b','site':'south'}");
     assertThat(job.send(1, "'k':'A','v':1").send(2, "'v':2").lines())
         .containsExactly("1 north", "2 null");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"r.site, north 2", "UPPER(r.site), NORTH 2", "i.site, south 1;null 1"})
+  void anUnqualifiedKeyIsTheFieldThatTheSelectListNames(String selected, String rows) {
+    Driver job =
+        withReference(
+            """
+            SELECT %s place, COUNT(*) n FROM input i TIMESTAMP BY ts JOIN r ON i.k = r.k
+            GROUP BY site, TumblingWindow(second, 10)
+            """
+                .formatted(selected),
+            "{'k':1,'site':'north'}");
+    job.send(1, "'k':1,'site':'south'").send(2, "'k':1");
+    assertThat(job.end().lines()).containsExactlyInAnyOrder(rows.split(";"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"i, true", "r, false"})
+  void aKeyIsThePartitionOnlyIfItIsTheStreams(String source, boolean local) {
+    Driver job =
+        withReference(
+            """
+            SELECT %s.PartitionId p, COUNT(*) n FROM input i JOIN r ON i.k = r.k
+            GROUP BY PartitionId, TumblingWindow(second, 10)
+            """
+                .formatted(source),
+            "{'k':1,'PartitionId':7}");
+    assertThat(job.query().isPartitionLocal()).isEqualTo(local);
+  }
+
+  @Test
+  void oneKeyCannotBeTheFieldOfTwoSources() {
+    String query =
+        """
+        SELECT i.site, r.site home, COUNT(*) n FROM input i TIMESTAMP BY ts JOIN r ON i.k = r.k
+        GROUP BY site, TumblingWindow(second, 10)
+        """;
+    assertThatThrownBy(() -> withReference(query, "{'k':1,'site':'north'}"))
+        .hasMessageContaining("'r.site' is neither in GROUP BY nor inside an aggregate");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.wadi.saql.plan;
 
+import io.wadi.event.Shape;
 import io.wadi.saql.syntax.Expression;
 import io.wadi.saql.syntax.Mistakes;
 import io.wadi.saql.syntax.Name;
@@ -37,6 +38,11 @@ final class Context {
   void noteKeys(List<Expression> keys, Scope scope) {
     crossesPartitions |=
         disguisesPartition || keys.stream().noneMatch(key -> isPartitionId(key, scope));
+  }
+
+  /** An unqualified key may turn out to be a joined source's field of that name. */
+  void noteKeySource(Term.Read key) {
+    crossesPartitions |= key.slot() > 0 && key.path().contains(Shape.fold(PARTITION_ID));
   }
 
   /** A column of that name must pass the real one on, since later steps go by the name. */

@@ -37,7 +37,7 @@ final class GroupScope {
 
   GroupScope(Scope rows, List<Expression> groupBy) {
     this.rows = rows;
-    keys = new Binder(rows, Binder.Clause.GROUP_BY).bindAll(groupBy);
+    keys = new ArrayList<>(new Binder(rows, Binder.Clause.GROUP_BY).bindAll(groupBy));
     for (int i = 0; i < keys.size(); i++) {
       frame.add(keys.get(i).text(), rows.context().mistakes.quote(groupBy.get(i).at()));
       if (groupBy.get(i) instanceof Expression.Path path) {
@@ -131,8 +131,17 @@ final class GroupScope {
                 .filter(key -> isSameField(key, term))
                 .sorted(Comparator.comparingInt(GroupScope::leftmostSlot)))
         .findFirst()
-        .map(key -> Term.slot(keys.indexOf(key), key.type(), key.text()))
+        .map(key -> slotOf(keys.indexOf(key), term))
         .orElse(null);
+  }
+
+  /** A key that names no source becomes the term that does, or it might hold another's field. */
+  private Term slotOf(int index, Term term) {
+    if (term.reads().size() < keys.get(index).reads().size()) {
+      keys.set(index, term);
+      term.reads().forEach(rows.context()::noteKeySource);
+    }
+    return Term.slot(index, keys.get(index).type(), keys.get(index).text());
   }
 
   /** In a join, one of the two may name its source and the other not. */
