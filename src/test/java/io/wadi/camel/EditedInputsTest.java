@@ -5,8 +5,10 @@ import static io.wadi.camel.TestRoute.QUERY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.wadi.job.Accounting;
 import io.wadi.job.JobStatus.State;
 import io.wadi.job.Replayer;
 import io.wadi.sql.Database;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +48,14 @@ class EditedInputsTest {
     assertThat(outcome).isEqualTo("FAULT: INPUTS_REORDERED");
     assertThat(run(before)).isEqualTo("FINISHED");
     assertThat(rows()).isEqualTo(written);
+  }
+
+  @Test
+  void verifyNamesTheOrderRatherThanLostEvents() throws Exception {
+    Function<TestRoute, Accounting.Result> verify =
+        route -> UnstartedJob.of(route.context.getRoutes().get(0)).orElseThrow().verify(null);
+    assertThat(run("a b", verify).findings().differences()).isEmpty();
+    assertThatThrownBy(() -> run("b a", verify)).hasMessageContaining("Put 'a' first again");
   }
 
   @Test
@@ -80,6 +91,10 @@ class EditedInputsTest {
   }
 
   private String run(String inputs) throws Exception {
+    return run(inputs, route -> route.status().condition().code());
+  }
+
+  private <T> T run(String inputs, Function<TestRoute, T> then) throws Exception {
     List<String> aliases = List.of(inputs.split(" "));
     String source =
         "wadi-source:%s?address=%s.json".formatted(aliases.get(0), inputs.charAt(0))
@@ -97,12 +112,12 @@ class EditedInputsTest {
       route.start(
           TestRoute.route(
               "{uri: '" + source + "', steps: [%s]}", QUERY, "{to: 'wadi-table:t'}", COMMIT));
-      return await()
+      await()
           .atMost(Duration.ofSeconds(60))
           .until(
               route.status()::condition,
-              now -> Set.of(State.FINISHED, State.FAULT).contains(now.state()))
-          .code();
+              now -> Set.of(State.FINISHED, State.FAULT).contains(now.state()));
+      return then.apply(route);
     }
   }
 
