@@ -61,6 +61,10 @@ record Batch(Load load, List<Column> columns, int[] rows, boolean postponed) {
     private final Refusals refusals;
     private final ColumnType[] types;
     private final boolean[] nullable;
+
+    /** The columns whose type Wadi chose. They may have failed to widen for a value. */
+    private final boolean[] exact;
+
     private final Map<Shape, int[]> fieldsByShape = new HashMap<>();
     private @Nullable Shape shape;
     private int[] fields = {};
@@ -73,9 +77,11 @@ record Batch(Load load, List<Column> columns, int[] rows, boolean postponed) {
       refusals = load.refusals();
       types = new ColumnType[batch.columns().size()];
       nullable = new boolean[types.length];
+      exact = new boolean[types.length];
       for (int i = 0; i < types.length; i++) {
         Column column = batch.columns().get(i);
         types[i] = load.table().createdByWadi() ? Survey.lossless(column.type()) : column.type();
+        exact[i] = load.table().createdByWadi() && Survey.storedType(column) != null;
         nullable[i] = column.nullable() && !load.key().contains(column);
       }
     }
@@ -119,13 +125,22 @@ record Batch(Load load, List<Column> columns, int[] rows, boolean postponed) {
           if (value == null && !nullable[i]) {
             throw new BadRecordException("NULL is not allowed");
           }
-          values[i] = value == null ? null : types[i].convert(value);
+          values[i] = value == null ? null : convert(i, value);
         }
         return true;
       } catch (BadRecordException e) {
         refusals.add(number, columns().get(i) + ": " + e.getMessage());
         return false;
       }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Most values pass through, and need no second look.
+    private Object convert(int column, Object value) {
+      Object converted = types[column].convert(value);
+      if (converted != value && exact[column] && !Survey.isKept(value, converted)) {
+        throw ColumnType.refusal(value, "needs a column of text, which this one cannot become");
+      }
+      return converted;
     }
   }
 }

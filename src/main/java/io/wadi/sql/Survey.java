@@ -161,11 +161,22 @@ final class Survey {
     return numbers ? ValueType.FLOAT : ValueType.STRING;
   }
 
-  /** Whether text says nothing that the column would not keep, as "007" does. */
+  /** Whether a value says nothing that its converted form does not keep, as "007" does. */
+  static boolean isKept(Object value, Object converted) {
+    if (value instanceof String text && converted instanceof Number) {
+      // A whole number has to come back the same if its column becomes text, to stay one key.
+      return converted instanceof Long
+          ? converted.toString().equals(text)
+          : PLAIN_NUMBER.matcher(text).matches();
+    }
+    return value instanceof String
+        || converted instanceof String
+        || (value instanceof Boolean) == (converted instanceof Boolean);
+  }
+
   private static boolean fits(String text, ColumnType type) {
     try {
-      lossless(type).convert(text);
-      return !(type instanceof NumberType) || PLAIN_NUMBER.matcher(text).matches();
+      return isKept(text, lossless(type).convert(text));
     } catch (BadRecordException e) {
       return false;
     }

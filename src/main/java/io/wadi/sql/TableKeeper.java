@@ -175,7 +175,9 @@ final class TableKeeper {
             Table table = catalog.describe(planned.place()).orElseThrow(() -> gone(settings));
             Column column = table.columnFinder().apply(field.name());
             Optional<Change> change = change(table, column, field, true);
-            if (change.isPresent()) {
+            if (change.isPresent() && respellsKey(change.get(), table, settings)) {
+              giveUp(change.get(), settings, "upserts would no longer find the stored keys");
+            } else if (change.isPresent()) {
               apply(change.get());
             }
           });
@@ -185,14 +187,28 @@ final class TableKeeper {
         throw e;
       }
       session.restart();
-      impossible.add(planned);
-      LOG.warn(
-          "Column {} of table {} cannot become {}, so rows that need that are refused: {}",
-          planned.column(),
-          settings.table(),
-          planned.to().saqlName(),
-          session.dialect().explain(e));
+      giveUp(planned, settings, session.dialect().explain(e));
     }
+  }
+
+  /** Only a whole number has one spelling: the float key 2 also came as 2.0, and as "2.00". */
+  private static boolean respellsKey(Change change, Table table, TableSettings settings) {
+    return change.to() == ValueType.STRING
+        && change.from() != null
+        && change.from() != ValueType.BIGINT
+        && settings.key().stream()
+            .map(table.columnFinder())
+            .anyMatch(key -> key != null && key.name().equals(change.column()));
+  }
+
+  private void giveUp(Change change, TableSettings settings, String reason) {
+    impossible.add(change);
+    LOG.warn(
+        "Column {} of table {} cannot become {}, so rows that need that are refused: {}",
+        change.column(),
+        settings.table(),
+        change.to().saqlName(),
+        reason);
   }
 
   /** Without the lock, a column may have any type by now, so its values are not compared. */

@@ -2,6 +2,7 @@ package io.wadi.sql;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.wadi.event.ValueType;
 import io.wadi.sql.TableSettings.Index;
@@ -117,6 +118,60 @@ abstract class CreatedTableContract extends DatabaseFixture {
 
     assertThat(select("id, CAST(v * 2 AS int)")).containsExactlyInAnyOrder("a|7", "A|4");
     assertThat(write("{'id':'a'}")).isEqualTo(counts(0, 0, 1));
+  }
+
+  @Test
+  void floatKeyStaysAFloatSoThatItsRowsAreStillFound() {
+    write(upsert("id"), json("{'id':0.5,'v':1}", "{'id':2,'v':1}", "{'id':3.0,'v':1}"));
+
+    write(upsert("id"), json("{'id':'n/a','v':2}", "{'id':2,'v':2}", "{'id':3.0,'v':2}"));
+
+    assertThat(select("v")).containsExactly("1", "2", "2");
+    assertThat(refused("id")).containsExactly("n/a");
+  }
+
+  @Test
+  void datetimeKeyStaysADatetimeSoThatItsRowsAreStillFound() {
+    Instant time = Instant.parse("2026-03-07T14:05:00.1234567Z");
+    write(upsert("v"), values(time));
+
+    write(upsert("v"), values("soon", time));
+
+    assertThat(select("id")).containsExactly("1");
+    assertThat(refused("v")).containsExactly("soon");
+  }
+
+  @Test
+  void wholeKeyThatBecomesTextStillFindsItsRows() {
+    assumeThat(server).as("its key cannot change type").isNotEqualTo(Server.SQL_SERVER);
+    write(upsert("v"), values(1L));
+    write(upsert("v"), values("1", "2.0"));
+
+    write(upsert("v"), values("n/a", "2.0", 1L));
+
+    assertThat(select("v")).containsExactly("n/a", "2.0", "1");
+  }
+
+  @Test
+  void keyThatCannotWidenTakesNoLookAlikeForOneOfItsOwn() {
+    write(upsert("v"), values(1.0, 7.0));
+
+    write(upsert("v"), values("007", true, 0.5));
+
+    assertThat(select("id")).containsExactly("0", "1", "2");
+    assertThat(refused("v")).containsExactly("007", true);
+  }
+
+  @Test
+  void columnThatAViewKeepsFromWideningRefusesWhatItWouldRespell() {
+    assumeThat(server).as("only there does a view fix a column").isEqualTo(Server.POSTGRESQL);
+    write("{'id':1,'n':1,'b':true}");
+    sql.execute("CREATE VIEW Latest AS SELECT * FROM Readings");
+
+    write("{'id':2,'n':'007'}", "{'id':3,'n':true}", "{'id':4,'b':1}", "{'id':5,'n':'7'}");
+
+    assertThat(select("id, n")).containsExactly("1|1", "5|7");
+    assertThat(refused("id")).containsExactly(2L, 3L, 4L);
   }
 
   @ParameterizedTest
