@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 abstract class CreatedTableContract extends DatabaseFixture {
   private static final long BEYOND_FLOAT = (1L << 53) + 1;
@@ -172,6 +173,15 @@ abstract class CreatedTableContract extends DatabaseFixture {
 
     assertThat(select("id, n")).containsExactly("1|1", "5|7");
     assertThat(refused("id")).containsExactly(2L, 3L, 4L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"wadi$ordinal", "wadi$rank", "a?b%s{fn x};--"})
+  void fieldOfAnyNameCostsAtMostItsRow(String name) {
+    write(upsert("id"), json("{'id':1,'" + name + "':5}", "{'id':2,'v':1}"));
+    write(upsert("id"), json("{'id':2,'v':2}"));
+
+    assertThat(select("v")).endsWith("2").hasSize(2 - letters().size());
   }
 
   @ParameterizedTest

@@ -27,6 +27,9 @@ public abstract class Catalog {
 
   private static final Pattern SIMPLE_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
+  /** The columns that statements put beside a table's own. */
+  private static final Pattern WORKING_NAME = Pattern.compile("(?i)wadi\\$(ordinal|rank|wider)");
+
   final Session session;
 
   /** Work on a table's definition. */
@@ -126,9 +129,10 @@ public abstract class Catalog {
     return part.exact() ? part.text() : spell(part.text());
   }
 
-  /** Whether the database would keep the name whole. */
+  /** Whether the database would keep the name whole, and no statement needs it for itself. */
   public boolean isValidName(String name) {
     return !name.isBlank()
+        && !WORKING_NAME.matcher(name).matches()
         && name.codePoints()
             .noneMatch(next -> next == 0 || Character.getType(next) == Character.SURROGATE)
         && fits(name);

@@ -214,12 +214,12 @@ final class SqlServerCatalog extends Catalog {
           case BIT -> "CASE " + name + " WHEN 1 THEN 'true' WHEN 0 THEN 'false' END";
           default -> "REPLACE(CONVERT(nvarchar(27), " + name + ", 121), ' ', 'T') + 'Z'";
         };
-    addColumn(place, "wadi_wider", to);
-    session.execute("UPDATE " + table + " SET wadi_wider = " + text);
+    addColumn(place, "wadi$wider", to);
+    session.execute("UPDATE " + table + " SET wadi$wider = " + text);
     session.execute("ALTER TABLE " + table + " DROP COLUMN " + name);
     session.execute(
         "EXEC sp_rename %s, %s, 'COLUMN'"
-            .formatted(literal(table + ".wadi_wider"), literal(column)));
+            .formatted(literal(table + ".wadi$wider"), literal(column)));
   }
 
   @Override
