@@ -149,16 +149,24 @@ public final class RowComparison implements AutoCloseable {
   }
 
   private void add(Side side, Map<Column, String> values, String label) {
-    List<@Nullable String> all = new ArrayList<>();
-    values.forEach((column, value) -> Collections.addAll(all, column.name(), value));
+    List<@Nullable String> others = new ArrayList<>();
+    values.forEach(
+        (column, value) -> {
+          if (!key.contains(column)) {
+            Collections.addAll(others, column.name(), value);
+          }
+        });
     if (key.isEmpty()) {
-      digests.add(side, all, List.of(), label);
+      digests.add(side, others, List.of(), label);
     } else {
-      // A collation may take keys for equal that differ in letter case.
       List<@Nullable String> parts = new ArrayList<>();
-      key.forEach(column -> parts.add(Shape.fold(values.getOrDefault(column, ""))));
+      for (Column column : key) {
+        // A user's collation may take keys for equal that differ in letter case.
+        String part = values.getOrDefault(column, "");
+        parts.add(table.createdByWadi() ? part : Shape.fold(part));
+      }
       // An upsert leaves a column as it was where a row lacks the field.
-      digests.add(side, parts, open ? List.of() : all.stream().map(Shape::fold).toList(), label);
+      digests.add(side, parts, open ? List.of() : others, label);
     }
   }
 
@@ -192,8 +200,9 @@ public final class RowComparison implements AutoCloseable {
     }
   }
 
+  /** A key becomes text only from whole numbers, which keep their spelling. */
   private String text(Column column, Object value) {
-    return table.createdByWadi() && column.type() instanceof TextType
+    return table.createdByWadi() && column.type() instanceof TextType && !key.contains(column)
         ? text(beforeDrift((String) value))
         : text(value);
   }

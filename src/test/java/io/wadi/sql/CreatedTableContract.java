@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
+import io.wadi.event.Row;
 import io.wadi.event.ValueType;
 import io.wadi.sql.TableSettings.Index;
 import io.wadi.sql.TableSettings.OnDuplicate;
@@ -119,6 +120,24 @@ abstract class CreatedTableContract extends DatabaseFixture {
 
     assertThat(select("id, CAST(v * 2 AS int)")).containsExactlyInAnyOrder("a|7", "A|4");
     assertThat(write("{'id':'a'}")).isEqualTo(counts(0, 0, 1));
+  }
+
+  @Test
+  void comparisonTellsApartTheKeysThatTheTableDoes() {
+    List<Row> rows =
+        json("{'id':'a'}", "{'id':'A'}", "{'id':'1'}", "{'id':'1.0'}", "{'id':'true'}");
+    write(upsert("id"), rows);
+    sql.execute("DELETE FROM Readings WHERE id = 'A'");
+
+    try (Moment moment = database.moment();
+        RowComparison comparison =
+            new RowComparison(moment.table("Readings").orElseThrow(), upsert("id"), false, 5)) {
+      rows.forEach(comparison::given);
+      comparison.readTable(moment);
+
+      assertThat(List.of(comparison.missing().count(), comparison.surplus().count()))
+          .containsExactly(1L, 0L);
+    }
   }
 
   @Test
