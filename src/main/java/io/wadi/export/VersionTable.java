@@ -9,6 +9,7 @@ import io.wadi.sql.dialect.Session;
 import io.wadi.sql.dialect.Table.Place;
 import io.wadi.sql.dialect.TableName;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -88,7 +89,7 @@ final class VersionTable {
             row ->
                 new Entry(
                     String.valueOf(row.getString(1)),
-                    Optional.ofNullable(row.getString(2)).map(Long::valueOf)));
+                    Optional.ofNullable(row.getBigDecimal(2)).map(BigDecimal::longValue)));
     Function<BiPredicate<String, String>, Optional<Entry>> best =
         same ->
             entries.stream()

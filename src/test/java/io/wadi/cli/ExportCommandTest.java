@@ -63,6 +63,23 @@ class ExportCommandTest {
   }
 
   @Test
+  void takeOverExportsOnlyWhatCameAfterTheStoredVersion() throws IOException {
+    run("export", "--table Orders --setup");
+    Files.move(folder.resolve("out"), folder.resolve("old pipeline"));
+    sql.execute("INSERT INTO Orders VALUES (2, 'nut')");
+
+    assertThat(run("export", "--table Orders --take-over --dialect data-factory"))
+        .isEqualTo(new Run(0, "PUBLIC.ORDERS: 1 change in 1 file (generation 0, version 2)\n", ""));
+
+    assertThat(folder.resolve("out/PUBLIC.ORDERS/000000/000000000001-changes-01-000001.csv"))
+        .content()
+        .isEqualTo("ID,ITEM,SYS_CHANGE_VERSION,SYS_CHANGE_OPERATION\r\n2,\"nut\",2,\"I\"\r\n");
+    assertThat(sql.number("SELECT sys_change_version FROM ChangeTrackingVersion")).isEqualTo(2);
+    assertThat(run("verify export", "--table Orders").out())
+        .contains("the files match", "since the take-over");
+  }
+
+  @Test
   void dryRunPrintsTheSetUpAndDoesNone() {
     assertThat(run("export", "--table Orders --setup --dry-run").out()).contains("CREATE TRIGGER");
 

@@ -242,6 +242,20 @@ abstract class ChangeContract extends ExportFixture {
   }
 
   @Test
+  void versionTableMayKeepItsVersionsAsDecimals() {
+    sql.execute(
+        "CREATE TABLE ChangeTrackingVersion (tablename varchar(99), sys_change_version numeric(20, 2))");
+    poll();
+    sql.execute("UPDATE Orders SET amount = 0 WHERE id = 1");
+    store = new FolderStore(folder.resolve("second"));
+    options.setTakeOver(true);
+
+    assertThat(poll().warnings()).isEmpty();
+
+    assertThat(orders().lastChanges()).containsExactly("1|bolt|0|U");
+  }
+
+  @Test
   void verifyTellsWrongKeysFromThoseThatWait() throws Exception {
     poll();
     sql.execute("DELETE FROM Orders WHERE id = 2", "INSERT INTO Orders VALUES (3, 'cog', 3)");
