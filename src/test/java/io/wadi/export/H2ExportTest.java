@@ -39,6 +39,22 @@ class H2ExportTest extends ExportContract {
     }
 
     @Test
+    void arraysAndRowsKeepTheirElementsApartAndTheirBytes() {
+      sql.execute(
+          "CREATE TABLE Nested (id int PRIMARY KEY, a varchar ARRAY[3],"
+              + " r ROW(x varchar, y varbinary ARRAY), o java_object)",
+          "INSERT INTO Nested VALUES (1, ARRAY['a, b', NULL, 'null'],"
+              + " ROW('c, d', ARRAY[X'ff00']), X'aced0005'), (2, NULL, NULL, NULL)");
+      options.setTables("Nested");
+
+      poll();
+
+      assertThat(Replica.of(store, "Nested").rows())
+          .containsExactly(
+              "1|[\"a, b\",null,\"null\"]|[\"c, d\",[\"/wA=\"]]|rO0ABQ==", "2|null|null|null");
+    }
+
+    @Test
     void busyWritersCauseNoLossAndNoReload() throws SQLException {
       sql.execute(Writers.CREATE_TABLE);
       options.setTables("Stock");

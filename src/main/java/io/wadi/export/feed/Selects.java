@@ -23,7 +23,14 @@ class Selects {
           datetimeoffset"""
               .split(","));
   private static final Set<String> BINARY =
-      Set.of("bytea", "binary", "varbinary", "binary varying", "binary large object", "image");
+      Set.of(
+          "bytea",
+          "binary",
+          "varbinary",
+          "binary varying",
+          "binary large object",
+          "image",
+          "java_object");
 
   final Catalog catalog;
 
@@ -52,7 +59,11 @@ class Selects {
     if (type.equals("bool") || type.equals("boolean")) {
       return Kind.BOOLEAN;
     }
-    return PLAIN.contains(type) ? Kind.PLAIN : BINARY.contains(type) ? Kind.BINARY : Kind.TEXT;
+    return PLAIN.contains(type) ? Kind.PLAIN : isBinary(type) ? Kind.BINARY : Kind.TEXT;
+  }
+
+  static boolean isBinary(String baseType) {
+    return BINARY.contains(baseType.toLowerCase(Locale.ROOT));
   }
 
   /** Turns a column's value into one that is read without loss. */
