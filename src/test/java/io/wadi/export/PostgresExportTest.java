@@ -34,6 +34,20 @@ class PostgresExportTest extends ExportContract {
     }
 
     @Test
+    void domainOverADomainIsSpelledAsItsBaseType() {
+      sql.execute(
+          "CREATE DOMAIN bytes AS bytea; CREATE DOMAIN hash AS bytes",
+          "CREATE DOMAIN flag AS boolean; CREATE DOMAIN paid AS flag",
+          "CREATE TABLE Layered (id int PRIMARY KEY, h hash, p paid)",
+          "INSERT INTO Layered VALUES (1, '\\xff00', true)");
+      options.setTables("Layered");
+
+      poll();
+
+      assertThat(Replica.of(store, "Layered").rows()).containsExactly("1|/wA=|true");
+    }
+
+    @Test
     void readOnlyLoginIsToldItsGrantsAndThenExports() {
       poll();
       Sql owner = logInWith("SELECT ON Orders");

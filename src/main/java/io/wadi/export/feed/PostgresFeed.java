@@ -53,12 +53,13 @@ final class PostgresFeed extends TriggerFeed {
   String columnsQuery() {
     return """
     SELECT attname AS name, attnum AS id, format_type(atttypid, atttypmod) AS declared,
-      COALESCE(base.typname, own.typname) AS base_type,
+      (WITH RECURSIVE layers AS (SELECT typname, typbasetype FROM pg_type WHERE oid = atttypid
+        UNION ALL SELECT t.typname, t.typbasetype FROM layers l JOIN pg_type t ON t.oid = l.typbasetype)
+        SELECT typname FROM layers WHERE typbasetype = 0) AS base_type,
       (SELECT count(*) FROM pg_constraint
         WHERE conrelid = attrelid AND contype = 'p' AND attnum = ANY (conkey)) AS in_key
     FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
       JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped
-      JOIN pg_type own ON own.oid = atttypid LEFT JOIN pg_type base ON base.oid = own.typbasetype
     WHERE nspname = ?::name AND relname = ?::name ORDER BY attnum""";
   }
 
