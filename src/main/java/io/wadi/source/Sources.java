@@ -11,7 +11,6 @@ import io.wadi.store.Stores;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /**
  * Tells the kind of a source by its address.
@@ -20,10 +19,6 @@ import java.util.regex.Pattern;
  * @param entra asked only for a hub or a store whose address has no key
  */
 public record Sources(Path folder, Supplier<TokenCredential> entra) {
-  /** Such an address is no path, and must not be quoted as one. */
-  private static final Pattern MAY_HOLD_SECRET =
-      Pattern.compile("(?i)://|[?&]sig=|(key|signature|password)\\s*=");
-
   public static boolean isSimulated(String address) {
     return address.startsWith("simulated:");
   }
@@ -53,7 +48,7 @@ public record Sources(Path folder, Supplier<TokenCredential> entra) {
     if (Stores.isRemote(address)) {
       return new FileSource(Stores.at(address, folder, entra), encoding);
     }
-    if (address.isBlank() || MAY_HOLD_SECRET.matcher(address).find()) {
+    if (address.isBlank() || Stores.isNoPath(address)) {
       throw new ConfigurationException(
           "BAD_SOURCE",
           "a source is an Event Hubs connection string, sb://NAMESPACE/HUB, kafka://HOST:PORT/TOPIC, a file, a folder, a storage address or 'simulated:'");

@@ -11,15 +11,25 @@ public final class Stores {
   private static final Pattern WAY_OUT =
       Pattern.compile("^[/\\\\]|(^|[/\\\\])\\.\\.([/\\\\]|$)|\0");
 
-  /** A storage address in quotes or without its scheme, which would make a folder of that name. */
-  private static final Pattern MISTYPED =
-      Pattern.compile("(?i)[a-z]{2}://|[?&]sig=|(AccountKey|SharedAccessSignature)\\s*=");
+  /** A folder such as {@code device_key=7} is a path like any other. */
+  private static final Pattern ADDRESS =
+      Pattern.compile(
+          "(?i)\\w{2}://|(AccountKey|SharedAccess\\w+|password)\\s*="
+              + "|[;?&]\\s*(sig|pwd|[\\w-]*(key|signature))\\s*=");
 
   private Stores() {}
 
   /** Whether an address is a storage URL or connection string rather than a path. */
   public static boolean isRemote(String address) {
     return StorageAddress.isOne(address);
+  }
+
+  /**
+   * Whether the text is some URL or connection string, perhaps mistyped. It may hold a secret, so
+   * it must neither name a folder nor be quoted in a message.
+   */
+  public static boolean isNoPath(String address) {
+    return ADDRESS.matcher(address).find();
   }
 
   /**
@@ -35,7 +45,7 @@ public final class Stores {
     if (isRemote(address)) {
       return new BlobStore(StorageAddress.parse(address.strip()), entra);
     }
-    if (MISTYPED.matcher(address).find()) {
+    if (isNoPath(address)) {
       throw StorageAddress.unusable();
     }
     return new FolderStore(base.resolve(address));

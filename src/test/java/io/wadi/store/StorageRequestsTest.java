@@ -126,7 +126,11 @@ class StorageRequestsTest {
         "'https://127.0.0.1/wadi/lake'",
         "127.0.0.1/wadi/lake?sv=1&sig=hush",
         "https:/127.0.0.1/wadi/lake?sig=hush",
-        "\"AccountKey=hush\""
+        "\"AccountKey=hush\"",
+        "s3://bucket/hush",
+        "Server=db;User Id=me;Password=hush",
+        "Server=db;Uid=me;Pwd=hush",
+        "'SharedAccessKey=hush'"
       })
   void aMistypedAddressIsNotTakenForAFolder(String address) {
     assertThatThrownBy(() -> store(address))
@@ -136,6 +140,14 @@ class StorageRequestsTest {
     assertThatThrownBy(() -> sources.at(address, "", new Start.Oldest(), Encoding.AUTO))
         .hasMessageStartingWith("BAD_SOURCE")
         .hasMessageNotContaining("hush");
+  }
+
+  @Test
+  void aFolderOfOnePartitionIsNoAddress() {
+    String path = "lake/device_key=7";
+    Sources sources = new Sources(Path.of(""), () -> null);
+    assertThat(sources.at(path, "", new Start.Oldest(), Encoding.AUTO).name()).endsWith("key=7");
+    assertThat(store(path).name()).endsWith("key=7");
   }
 
   private static Store store(String address) {
