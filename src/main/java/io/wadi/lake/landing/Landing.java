@@ -2,11 +2,13 @@ package io.wadi.lake.landing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.wadi.event.OperatorException;
 import io.wadi.job.Sink;
 import io.wadi.store.Ledger;
 import io.wadi.store.Store;
 import java.net.URLEncoder;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +18,9 @@ import java.util.concurrent.Semaphore;
 public final class Landing implements Sink {
   /** Moving a blob into place takes large buffers, and all partitions tend to close together. */
   private static final int PUBLISHING_AT_ONCE = 3;
+
+  /** Readers of a lake pass over a name that starts with an underscore. */
+  private static final String LEDGERS = "_landing/";
 
   private final Semaphore publishing = new Semaphore(PUBLISHING_AT_ONCE, true);
   private final String job;
@@ -43,15 +48,24 @@ public final class Landing implements Sink {
 
   @Override
   public void check() {
-    store.folders(ledgers());
+    String own = folderName();
+    List<String> alike = store.folders(LEDGERS).stream().filter(own::equalsIgnoreCase).toList();
+    // Where the file system ignores case, this job would go on from the other's positions.
+    if (!alike.isEmpty() && !alike.contains(own)) {
+      throw new OperatorException(
+          "DUPLICATE_JOB",
+          "%s has the progress of a job in %s, whose name differs from '%s' only in letter case; use that name to go on, or a different one to start again"
+              .formatted(store.name(), LEDGERS + alike.get(0), job));
+    }
   }
 
   @Override
   public Optional<Writer> claim(String lane) {
     LaneLedger ledger = lanes.computeIfAbsent(lane, this::ledgerOf);
-    return ledger
-        .claim()
-        .map(landed -> new LaneWriter(lane, ledger, rollCall, landed, names, closing, clock));
+    Optional<Landed> claimed = ledger.claim();
+    claimed.ifPresent(landed -> check());
+    return claimed.map(
+        landed -> new LaneWriter(lane, ledger, rollCall, landed, names, closing, clock));
   }
 
   private LaneLedger ledgerOf(String lane) {
@@ -60,10 +74,11 @@ public final class Landing implements Sink {
         new Ledger<>(store, folder, Landed.class), rollCall, publishing, closing.interval(), clock);
   }
 
-  /** Readers of a lake pass over a name that starts with an underscore. */
   private String ledgers() {
-    return "_landing/"
-        + URLEncoder.encode(job, UTF_8).replace(".", "%2E").replace("*", "%2A")
-        + "/";
+    return LEDGERS + folderName() + "/";
+  }
+
+  private String folderName() {
+    return URLEncoder.encode(job, UTF_8).replace(".", "%2E").replace("*", "%2A");
   }
 }

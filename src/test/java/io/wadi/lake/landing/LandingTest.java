@@ -211,9 +211,26 @@ class LandingTest {
     }
   }
 
+  @Test
+  void aJobWhoseNameDiffersOnlyInLetterCaseIsRefused() {
+    try (Sink.Writer writer = claim(landing())) {
+      writer.write("3", slice(0, 2));
+      writer.store(true);
+    }
+    assertThatThrownBy(landing("Job")::check).hasMessageContainingAll("DUPLICATE_JOB", "job");
+    assertThatThrownBy(() -> claim(landing("Job"))).hasMessageContaining("DUPLICATE_JOB");
+    try (Sink.Writer again = claim(landing())) {
+      assertThat(again.positions()).containsKey("3");
+    }
+  }
+
   private Landing landing() {
+    return landing("job");
+  }
+
+  private Landing landing(String job) {
     return new Landing(
-        "job",
+        job,
         store,
         new FileNames("raw", FileNames.DEFAULT, "hub"),
         new Closing(INTERVAL, 10_000),
