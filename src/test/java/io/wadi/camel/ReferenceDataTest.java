@@ -12,6 +12,7 @@ import io.wadi.job.JobStatus.State;
 import io.wadi.testing.Azurite;
 import io.wadi.testing.TestHub;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.BiConsumer;
@@ -22,10 +23,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ReferenceDataTest {
   private final TestHub hub = new TestHub("telemetry", 1);
+  @TempDir Path folder;
   private TestRoute route;
 
   @BeforeEach
-  void writeQuery(@TempDir Path folder) throws IOException {
+  void writeQuery() throws IOException {
     route = new TestRoute(folder);
     route.write(
         "query.asaql",
@@ -45,6 +47,23 @@ class ReferenceDataTest {
     assertThat(siteAt("10:00")).isEqualTo("north");
     route.write("devices.csv", "id,site\na,far south\n");
     assertThat(siteAt("10:01")).isEqualTo("far south");
+  }
+
+  @Test
+  void aDeletedVersionGivesWayToTheOneBefore() throws Exception {
+    route.write("2026-03-05.csv", "id,site\na,old\n");
+    route.write("2026-03-06.csv", "id,site\na,mistake\n");
+    start("reference.devices.path: '{date}.csv', reference.devices.dateFormat: yyyy-MM-dd");
+    assertThat(siteAt("10:00")).isEqualTo("mistake");
+    Files.delete(folder.resolve("2026-03-06.csv"));
+    assertThat(siteAt("10:01")).isEqualTo("old");
+    route.write("2026-03-05.csv", "id,site\na,corrected\n");
+    assertThat(siteAt("10:02")).isEqualTo("corrected");
+    route.write("2026-03-08.csv", "id,site\na,future\n");
+    Files.delete(folder.resolve("2026-03-05.csv"));
+    assertThat(siteAt("10:03")).isEqualTo("null");
+    route.write("2026-03-06.csv", "id,site\na,back\n");
+    assertThat(siteAt("10:04")).isEqualTo("back");
   }
 
   @Test

@@ -3,7 +3,6 @@ package io.wadi.job.reference;
 import io.wadi.event.ConfigurationException;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -13,6 +12,8 @@ import java.util.Optional;
 
 /** A path in which {@code {date}} and {@code {time}} say when, in UTC, a file takes effect. */
 public final class PathPattern {
+  private static final Instant SAMPLE = Instant.parse("2026-11-23T15:47:38Z");
+
   private final String path;
   private final String prefix;
   private final DateTimeFormatter format;
@@ -41,7 +42,16 @@ public final class PathPattern {
         builder
             .parseDefaulting(ChronoField.DAY_OF_MONTH, 1)
             .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
-            .toFormatter(Locale.ROOT);
+            .toFormatter(Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+    // Letters that are easily mixed up would match a few files, and pass over the rest.
+    if (timeOf(format.format(SAMPLE)).isEmpty()
+        || (path.contains("{time}") && timeFormat.contains("MM"))) {
+      throw new ConfigurationException(
+          "BAD_OPTION",
+          "the formats '%s' and '%s' do not tell a time; write yyyy for the year, MM the month, dd the day, HH the hour and mm the minute"
+              .formatted(dateFormat, timeFormat));
+    }
   }
 
   /** What all matching paths start with. */
@@ -55,7 +65,7 @@ public final class PathPattern {
       return candidate.equals(path) ? Optional.of(Instant.MIN) : Optional.empty();
     }
     try {
-      return Optional.of(LocalDateTime.parse(candidate, format).toInstant(ZoneOffset.UTC));
+      return Optional.of(format.parse(candidate, Instant::from));
     } catch (DateTimeException e) {
       return Optional.empty();
     }

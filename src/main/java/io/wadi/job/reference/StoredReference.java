@@ -6,15 +6,27 @@ import io.wadi.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /** Reference data in files or blobs. A year of dated files costs a listing, since few are read. */
 public final class StoredReference implements Reference.Loader {
+  private static final Supplier<List<Struct>> NO_ROWS = List::of;
+
   private final Store store;
   private final PathPattern pattern;
-  private Map<Store.Entry, Reference.Version> known = Map.of();
+
+  /** Kept, so that an unchanged file gives an equal version. */
+  private final Map<Store.Entry, Supplier<List<Struct>>> readers = new HashMap<>();
+
+  /** Of deleted files too: a run keeps each version, so theirs must repeat the one before. */
+  private final Set<Instant> times = new TreeSet<>();
 
   public StoredReference(Store store, PathPattern pattern) {
     this.store = store;
@@ -23,23 +35,38 @@ public final class StoredReference implements Reference.Loader {
 
   @Override
   public List<Reference.Version> load() {
-    Map<Store.Entry, Reference.Version> found = new HashMap<>();
-    for (Store.Entry file : store.list(pattern.prefix())) {
-      pattern
-          .timeOf(file.path())
-          .ifPresent(
-              from ->
-                  found.put(
-                      file,
-                      known.getOrDefault(
-                          file, new Reference.Version(from, () -> read(file.path())))));
+    Map<Instant, Store.Entry> files = files();
+    readers.keySet().retainAll(Set.copyOf(files.values()));
+    times.addAll(files.keySet());
+    List<Reference.Version> versions = new ArrayList<>();
+    Supplier<List<Struct>> rows = NO_ROWS;
+    for (Instant from : times) {
+      Store.Entry file = files.get(from);
+      if (file != null) {
+        rows = readers.computeIfAbsent(file, fresh -> () -> read(fresh.path()));
+      }
+      versions.add(new Reference.Version(from, rows));
     }
-    if (found.isEmpty()) {
+    return versions;
+  }
+
+  private Map<Instant, Store.Entry> files() {
+    Map<Instant, Store.Entry> files = new HashMap<>();
+    for (Store.Entry file : store.list(pattern.prefix())) {
+      pattern.timeOf(file.path()).ifPresent(from -> files.merge(from, file, this::refuseBoth));
+    }
+    if (files.isEmpty()) {
       throw new OperatorException(
           "REFERENCE_MISSING", "nothing in " + store.name() + " matches the path " + pattern);
     }
-    known = found;
-    return List.copyOf(found.values());
+    return files;
+  }
+
+  private Store.Entry refuseBoth(Store.Entry one, Store.Entry other) {
+    throw new OperatorException(
+        "BAD_REFERENCE_DATA",
+        "%s and %s in %s take effect at the same time; remove one"
+            .formatted(one.path(), other.path(), store.name()));
   }
 
   private List<Struct> read(String path) {
