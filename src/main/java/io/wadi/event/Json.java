@@ -24,6 +24,7 @@ public final class Json {
   public static final int MAX_DEPTH = 500;
 
   private static final JsonFactory FACTORY = settings().build();
+  private static final Pattern HALF_A_PAIR = Pattern.compile("\\p{Cs}");
   private static final Pattern PARSER_ADVICE =
       Pattern.compile(
           ", from `[^`]*`|: enable `.*| \\((for \\w+ starting|start marker|not recognized) .*");
@@ -76,7 +77,19 @@ public final class Json {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return text.toString();
+    return escapeHalves(text.toString());
+  }
+
+  /** UTF-8 cannot hold half of a surrogate pair, but JSON can. */
+  private static String escapeHalves(String json) {
+    for (int i = 0; i < json.length(); i++) {
+      if (Character.isSurrogate(json.charAt(i))) {
+        return HALF_A_PAIR
+            .matcher(json)
+            .replaceAll(half -> "\\\\u" + Integer.toHexString(half.group().charAt(0)));
+      }
+    }
+    return json;
   }
 
   public static void write(@Nullable Object value, JsonGenerator out) throws IOException {
