@@ -7,16 +7,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The row of CSV text that names the columns.
  *
- * @param cells as written, without blanks around them
+ * @param rows the first that are not blank, of which the header has this index
  * @param confirmed whether it has several columns, and the rows below it mostly have as many
  */
-record CsvHeader(
-    char delimiter, List<String> cells, int start, int end, boolean hasRows, boolean confirmed) {
+record CsvHeader(char delimiter, List<Row> rows, int index, boolean confirmed) {
   static final String DELIMITERS = ",;\t|";
   private static final int SAMPLE_ROWS = 20;
   private static final int MAX_COLUMNS = 20_000;
@@ -26,10 +26,17 @@ record CsvHeader(
   private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+([.,]\\d+)?");
   private static final Pattern READING =
       Pattern.compile("[-+]?\\d+\\.\\d+|\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d.*");
+  private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?\\d[\\d.]*,\\d+[^\\d,]*");
+  private static final Pattern PROSE = Pattern.compile("(?:[^,]|, )*+");
 
-  private record Row(List<String> cells, int start, int end, boolean afterBlankRow) {
+  /** Its cells are as written, without blanks around them. */
+  record Row(List<String> cells, int start, int end, boolean afterBlankRow) {
     long filled() {
       return cells.stream().filter(cell -> !cell.isEmpty()).count();
+    }
+
+    boolean isComment() {
+      return cells.get(0).startsWith("#");
     }
   }
 
@@ -68,8 +75,32 @@ record CsvHeader(
     return EXCEL_HINT.matcher(new String(bytes, from, to - from, ISO_8859_1));
   }
 
+  List<String> cells() {
+    return rows.get(index).cells;
+  }
+
+  int start() {
+    return rows.get(index).start;
+  }
+
+  int end() {
+    return rows.get(index).end;
+  }
+
+  boolean hasRows() {
+    return index + 1 < rows.size();
+  }
+
+  /** How many rows above it are titles by a guess, with no # or blank row to mark them. */
+  long unmarkedTitles() {
+    return rows.get(index).afterBlankRow
+        ? 0
+        : rows.stream().limit(index).filter(row -> !row.isComment()).count();
+  }
+
   /** The names of the columns, up to the last that has one. */
   List<String> names() {
+    List<String> cells = cells();
     if (cells.isEmpty()) {
       throw new BadRecordException(
           "the CSV header has a stray quote, or more than " + MAX_COLUMNS + " columns");
@@ -95,9 +126,34 @@ record CsvHeader(
     if (confirmed != other.confirmed) {
       return confirmed;
     }
-    return (confirmed && start != other.start)
-        ? start < other.start
-        : cells.size() > other.cells.size();
+    if (confirmed && other.delimiter == ',' && explainsCommas(start() == other.start())) {
+      return true;
+    }
+    return (confirmed && start() != other.start())
+        ? start() < other.start()
+        : cells().size() > other.cells().size();
+  }
+
+  /** Whether the rows have commas, and all are those of numbers or, if allowed, of prose. */
+  private boolean explainsCommas(boolean orProse) {
+    List<String> cells = cellsBelow().filter(cell -> cell.contains(",")).toList();
+    return !cells.isEmpty()
+        && cells.stream()
+            .allMatch(
+                cell ->
+                    DECIMAL_COMMA.matcher(cell).matches()
+                        || (orProse && PROSE.matcher(cell).matches()));
+  }
+
+  /** Whether the titles are more likely a list, a few of whose lines hold the delimiter. */
+  private boolean endsAList(long rowsAlike) {
+    return rowsAlike < unmarkedTitles()
+        && rows.get(index - 1).cells.size() == 1
+        && cellsBelow().noneMatch(NUMBER.asMatchPredicate());
+  }
+
+  private Stream<String> cellsBelow() {
+    return rows.stream().skip(index + 1L).flatMap(row -> row.cells.stream());
   }
 
   /** Takes the first row, unless it is plainly a title: a data row must never become the header. */
@@ -110,18 +166,21 @@ record CsvHeader(
       if (groupsColumns(row, below.get(0))) {
         continue;
       }
-      if (row.filled() > 1 && named && 2 * alike >= below.size()) {
-        return new CsvHeader(delimiter, row.cells, row.start, row.end, true, true);
+      boolean several = row.filled() > 1 || (i == 0 && followsIndex(row, below.get(0)));
+      CsvHeader header = new CsvHeader(delimiter, rows, i, true);
+      if (several && named && 2 * alike >= below.size() && !header.endsAList(alike)) {
+        return header;
       }
       if (!couldBeTitle(row, below)) {
         break;
       }
     }
-    if (rows.isEmpty()) {
-      return null;
-    }
-    Row first = rows.get(0);
-    return new CsvHeader(delimiter, first.cells, first.start, first.end, rows.size() > 1, false);
+    return rows.isEmpty() ? null : new CsvHeader(delimiter, rows, 0, false);
+  }
+
+  /** One name after an index that has none, as pandas and R write a series. */
+  private static boolean followsIndex(Row row, Row next) {
+    return row.cells.size() == 2 && row.cells.get(0).isEmpty() && !next.afterBlankRow;
   }
 
   /** Captions that each span several columns, above a row that names every one. */
@@ -140,7 +199,7 @@ record CsvHeader(
     }
     Row next = below.get(0);
     return row.filled() == 1
-        || row.cells.get(0).startsWith("#")
+        || row.isComment()
         || (next.afterBlankRow && 2 * row.filled() <= next.filled());
   }
 

@@ -29,6 +29,7 @@ final class CsvSyntax extends TextSyntax {
 
   private final byte[] headerRow;
   private final int headerLength;
+  private final long unmarkedTitles;
 
   /** Throws {@link BadRecordException} if the header cannot be used. */
   CsvSyntax(CsvHeader header, byte[] bytes, int length) {
@@ -48,6 +49,7 @@ final class CsvSyntax extends TextSyntax {
     String row = new String(headerRow, UTF_8);
     spaced = width > 1 && row.split(Pattern.quote(delimiter + " "), -1).length == width;
     headerLength = Text.nextLine(bytes, header.end(), length);
+    unmarkedTitles = header.unmarkedTitles();
   }
 
   @Override
@@ -58,6 +60,11 @@ final class CsvSyntax extends TextSyntax {
   @Override
   Character delimiter() {
     return delimiter;
+  }
+
+  @Override
+  long unmarkedTitles() {
+    return unmarkedTitles;
   }
 
   @Override

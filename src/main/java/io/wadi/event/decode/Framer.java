@@ -96,6 +96,11 @@ public final class Framer {
     return syntax.delimiter();
   }
 
+  /** How many lines above a CSV header were passed over, though they might be rows. */
+  public long unmarkedTitles() {
+    return syntax.unmarkedTitles();
+  }
+
   /** Takes about that many bytes of records from a window that starts between two. */
   public Frame next(Window window, int frameBytes) throws IOException {
     window.fill(1);

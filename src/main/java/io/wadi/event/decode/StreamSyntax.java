@@ -38,6 +38,10 @@ abstract class StreamSyntax extends Syntax {
     return null;
   }
 
+  long unmarkedTitles() {
+    return 0;
+  }
+
   /** Cuts bytes that start between records, and need not go on once it has enough of them. */
   abstract Cut cut(byte[] bytes, int length, int enough, Ending ending);
 

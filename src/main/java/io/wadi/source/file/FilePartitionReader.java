@@ -152,6 +152,14 @@ final class FilePartitionReader implements PartitionReader {
       Encoding encoding =
           offset == 0 ? given : new Encoding(mark.format(), given.compression(), mark.delimiter());
       framer = Framer.start(window, id, encoding, reading.growing());
+      if (offset == 0 && framer != null && framer.unmarkedTitles() > 0) {
+        LoggerFactory.getLogger(FilePartitionReader.class)
+            .warn(
+                "{}: {} line(s) above the header are taken for a title and passed over."
+                    + " If the file has one column, set a delimiter that it does not hold.",
+                file,
+                framer.unmarkedTitles());
+      }
     }
     if (offset <= window.offset()) {
       return window;

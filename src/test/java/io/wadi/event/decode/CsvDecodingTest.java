@@ -14,6 +14,7 @@ import io.wadi.event.decode.Encoding.Compression;
 import io.wadi.event.decode.Encoding.Format;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvDecodingTest {
@@ -32,6 +33,8 @@ class CsvDecodingTest {
         "sep=^\nid^note\n1^x\n2^\n",
         "\n\nid,note\n\n1,x\n,\n  \n2,\n,\n",
         "Readings\nid,note\n1,x\n2,\n",
+        "Logger\nNorth\nMarch\nid,note\n1,x\n2,\n",
+        ",Readings\n,\nid,note\n1,x\n2,\n",
         "Readings, March;\n;\nid;note\n1;x\n2;\n",
         "# by day, site, and device\nid,note\n1,x\n2,\n",
         "id,note,,\n1,x,,\n2,,,\n",
@@ -87,6 +90,46 @@ class CsvDecodingTest {
   void captionsOverGroupsOfColumnsAreNotTheHeader() {
     assertThat(events(decode("Where,,What,\na,b,c,d\n1,2,3,4")))
         .containsExactly("{'a':'1','b':'2','c':'3','d':'4'}");
+  }
+
+  @Test
+  void commasInNumbersAndNamesAreNotTheDelimiter() {
+    assertThat(events(decode("at;Temp, C;Druck, bar\n10:00;21,5;1.001,2")))
+        .containsExactly("{'at':'10:00','Temp, C':'21,5','Druck, bar':'1.001,2'}");
+    assertThat(events(decode("Report, March\nat\tt\n10:00\t21,5\n10:01\t-2,5")))
+        .containsExactly("{'at':'10:00','t':'21,5'}", "{'at':'10:01','t':'-2,5'}");
+    assertThat(events(decode("Name, Vorname;Ort\nMeier, Hans;Bonn")))
+        .containsExactly("{'Name, Vorname':'Meier, Hans','Ort':'Bonn'}");
+  }
+
+  @Test
+  void semicolonsInCellsAreNotTheDelimiter() {
+    assertThat(events(decode("id,lat;lon\n1,52.1;4.3")))
+        .containsExactly("{'id':'1','lat;lon':'52.1;4.3'}");
+    assertThat(events(decode("id, tags\n1, a;b\n2, c;d")))
+        .containsExactly("{'id':'1','tags':'a;b'}", "{'id':'2','tags':'c;d'}");
+  }
+
+  @Test
+  void oneColumnBesideAnIndexWithNoNameKeepsItsHeader() {
+    assertThat(events(decode(",on\na,True\nb,False")))
+        .containsExactly("{'column1':'a','on':'True'}", "{'column1':'b','on':'False'}");
+  }
+
+  @Test
+  void rowsOfOneColumnAreNotTitlesOverTheFewThatHoldADelimiter() {
+    Encoding csv = new Encoding(Format.CSV, Compression.NONE, null);
+    assertThat(decode(bytes("note\nfine\nok\nwet;cold\ndry;hot"), csv, FieldSelection.ALL).events())
+        .extracting(event -> event.fields().get("note"))
+        .containsExactly("fine", "ok", "wet;cold", "dry;hot");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', 0", "# note/, 0", "Title//, 0", "Title/, 1", "'Title,/North,/', 2"})
+  void titlesThatAreAGuessAreCounted(String above, long count) {
+    byte[] text = bytes(above.replace('/', '\n') + "id,note\n1,x\n");
+    assertThat(Detection.ofStream(text, text.length, "a.csv", Encoding.AUTO))
+        .returns(count, StreamSyntax::unmarkedTitles);
   }
 
   @Test
