@@ -42,7 +42,7 @@ public record Schema(List<Column> columns, List<String> partitionColumns) {
         isNumbered
             ? "file_index::BIGINT + 1"
             : "list_position(%s, \"wadi path\")"
-                .formatted(Quote.texts(paths.stream().map(Path::toString).toList()));
+                .formatted(Quote.manyTexts(paths.stream().map(Path::toString).toList()));
     // The union supplies the columns that were added after all of these files were written.
     return """
         SELECT %s FROM (
