@@ -156,8 +156,7 @@ final class Conditions {
   /** Nothing is rounded to the digits of a datetime2 or datetimeoffset that it is compared with. */
   private static Type comparedAs(List<Value> values) {
     Type type = Types.common(values);
-    boolean hasDigits = type.kind() == Kind.DATETIME2 || type.kind() == Kind.DATETIMEOFFSET;
-    return hasDigits ? Type.of(type.kind()) : type;
+    return type.hasChosenFraction() ? Type.of(type.kind()) : type;
   }
 
   private static String comparable(Value value, Type type) {

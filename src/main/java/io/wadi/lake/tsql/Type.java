@@ -152,6 +152,11 @@ public record Type(
     return isAmong(Kind.TIME, Kind.DATETIMEOFFSET);
   }
 
+  /** The timestamps whose digits after the seconds are part of their type's name. */
+  boolean hasChosenFraction() {
+    return isAmong(Kind.DATETIME2, Kind.DATETIMEOFFSET);
+  }
+
   /** The old types, which alone count as a number of days since 1900. */
   boolean isDayCount() {
     return isAmong(Kind.SMALLDATETIME, Kind.DATETIME);

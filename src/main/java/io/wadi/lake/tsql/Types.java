@@ -83,7 +83,7 @@ final class Types {
       return Type.TEXT.collated(collation(values));
     }
     if (highest.kind() != Kind.DECIMAL) {
-      return TimeZones.ofAny(highest, values);
+      return TimeZones.ofAny(withFinestFraction(highest, values), values);
     }
     if (values.stream()
         .map(Value::type)
@@ -99,6 +99,21 @@ final class Types {
             .orElseThrow();
     int scale = Math.min(highest.scale(), Type.MOST_DIGITS - whole);
     return Type.decimal(whole + scale, scale);
+  }
+
+  /** A time of lower precedence may still have more digits after its seconds. */
+  private static Type withFinestFraction(Type type, List<Value> values) {
+    if (!type.hasChosenFraction()) {
+      return type;
+    }
+    return type.sized(
+        0,
+        values.stream()
+            .map(Value::type)
+            .filter(each -> each.isTemporal() && each.kind() != Kind.SMALLDATETIME)
+            .mapToInt(Type::scale)
+            .max()
+            .orElseThrow());
   }
 
   /** The decimal that an exact number counts as; a whole constant has just its own digits. */
