@@ -5,7 +5,8 @@ import io.wadi.lake.tsql.Type.Kind;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** {@code AT TIME ZONE}, which names zones as Windows does. */
@@ -30,6 +31,13 @@ final class TimeZones {
 
   /** The zone of a value that may come from any of several, of which only the instant is known. */
   private static final String MIXED = "mixed";
+
+  private static final Pattern OFFSET = Pattern.compile("([-+])(\\d\\d):([0-5]\\d)");
+
+  /** A fixed offset is a zone too, named by its minutes, since DuckDB's are whole hours. */
+  private static final Pattern MINUTES = Pattern.compile("-?\\d{1,3}");
+
+  private static final int MOST_MINUTES = 14 * 60;
 
   private TimeZones() {}
 
@@ -58,15 +66,24 @@ final class TimeZones {
 
   /** The same for an offset such as {@code '+02:00'}, or one in minutes. */
   static Value atOffset(Value time, String offset) {
-    for (int hours = -12; hours <= 14; hours++) {
-      if (offset.equals(String.format(Locale.ROOT, "%+03d:00", hours))
-          || offset.equals(String.valueOf(hours * 60))) {
-        // The names of fixed zones have the opposite sign.
-        return inZone(time, String.format(Locale.ROOT, "Etc/GMT%+d", -hours));
-      }
+    Matcher clock = OFFSET.matcher(offset);
+    int minutes = Integer.MAX_VALUE;
+    if (clock.matches()) {
+      int size = Integer.parseInt(clock.group(2)) * 60 + Integer.parseInt(clock.group(3));
+      minutes = clock.group(1).equals("-") ? -size : size;
+    } else if (MINUTES.matcher(offset).matches()) {
+      minutes = Integer.parseInt(offset);
     }
-    throw Refusal.unsupported(
-        "the offset " + offset, "give whole hours like '+02:00', or use AT TIME ZONE");
+    if (Math.abs(minutes) > MOST_MINUTES) {
+      throw new Refusal(
+          "BAD_ARGUMENT", offset + " is no offset", "give '-14:00' to '+14:00', or the minutes");
+    }
+    return inZone(time, minutes == 0 ? "UTC" : String.valueOf(minutes));
+  }
+
+  /** The minutes from UTC, unless they depend on the instant or there are none. */
+  private static @Nullable String minutes(Type type, @Nullable String offset) {
+    return offset == null && MINUTES.matcher(type.zone()).matches() ? type.zone() : offset;
   }
 
   private static Value inZone(Value time, String zone) {
@@ -82,8 +99,9 @@ final class TimeZones {
    * zone.
    */
   static Value instant(String wallClock, Type type, @Nullable String offset) {
-    if (offset != null) {
-      return new Value(fromUtc(wallClock + " - to_minutes(" + offset + ")"), type)
+    String minutes = minutes(type, offset);
+    if (minutes != null) {
+      return new Value(fromUtc(wallClock + " - to_minutes(" + minutes + ")"), type)
           .withOffset(offset);
     }
     return new Value(
@@ -96,8 +114,9 @@ final class TimeZones {
   /** UTC is reached by counting, since DuckDB's calendars are many times slower. */
   static String wallClock(Value instant) {
     String utc = "make_timestamp(epoch_us(" + instant.sql() + "))";
-    if (instant.offset() != null) {
-      return "(" + utc + " + to_minutes(" + instant.offset() + "))";
+    String minutes = minutes(instant.type(), instant.offset());
+    if (minutes != null) {
+      return "(" + utc + " + to_minutes(" + minutes + "))";
     }
     String zone = instant.type().zone();
     if (zone.equals(MIXED)) {
