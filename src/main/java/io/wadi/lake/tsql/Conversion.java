@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 record Conversion(Type to, @Nullable Integer style, boolean isAttempt) {
   private static final String WHOLE = " *[+-]?\\d+ *";
   static final String NUMBER = " *[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)? *";
+  private static final String WRITTEN_OUT =
+      "CASE WHEN contains(#0, 'e') OR contains(#0, 'E') THEN %s ELSE #0 END"
+          .formatted(Exponents.writtenOut("#0"));
   static final String DAY_ZERO = "CAST('1900-01-01' AS TIMESTAMP)";
 
   /** Added to microseconds since 1970 so that dividing them rounds the same way in every year. */
@@ -74,8 +77,8 @@ record Conversion(Type to, @Nullable Integer style, boolean isAttempt) {
     boolean isWhole = isBit || to.isWhole();
     String checked =
         fill(
-            "CASE WHEN regexp_full_match(#0, #1) THEN #0"
-                + (to.kind() == Kind.DECIMAL ? "" : " WHEN trim(#0) = '' THEN '0'")
+            "CASE WHEN regexp_full_match(#0, #1) THEN "
+                + (to.kind() == Kind.DECIMAL ? WRITTEN_OUT : "#0 WHEN trim(#0) = '' THEN '0'")
                 + (isBit ? " WHEN lower(trim(#0)) = 'true' THEN '1'" : "")
                 + (isBit ? " WHEN lower(trim(#0)) = 'false' THEN '0'" : "")
                 + " ELSE #2 || #0 END",
