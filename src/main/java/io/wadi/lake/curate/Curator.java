@@ -58,6 +58,7 @@ public final class Curator implements Task {
 
   @Override
   public void checkConnections() {
+    dataset.checkNoTwin();
     Progress.of(dataset, dataset.snapshot().orElse(null));
   }
 
@@ -124,6 +125,7 @@ public final class Curator implements Task {
 
     /** True when none is left. */
     boolean takeBatch(@Nullable Snapshot base) {
+      dataset.checkNoTwin();
       Progress progress = Progress.of(dataset, base);
       Backlog backlog = Backlog.of(listing, progress);
       problems = backlog.changed().isEmpty() ? List.of() : List.of(backlog.describeChanged());

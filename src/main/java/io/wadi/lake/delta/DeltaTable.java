@@ -44,6 +44,20 @@ public final class DeltaTable {
     return store.folders(DATASETS).stream().filter(name -> name.matches(DATASET_NAME)).toList();
   }
 
+  /** Such twins are one table to SQL, and one folder on macOS and Windows. */
+  public void checkNoTwin() {
+    List<String> alike =
+        datasets(store).stream()
+            .filter(name -> folder.equalsIgnoreCase(DATASETS + name + "/"))
+            .toList();
+    if (!alike.isEmpty() && alike.stream().noneMatch(name -> folder.endsWith("/" + name + "/"))) {
+      throw new ConfigurationException(
+          "BAD_DATASET",
+          "%s differs only in letter case from '%s'; spell it alike, or choose another name"
+              .formatted(folder, alike.get(0)));
+    }
+  }
+
   public Store store() {
     return store;
   }

@@ -37,6 +37,15 @@ class ProgressTest {
     lake = new TestLake(root);
   }
 
+  @Test
+  void aNameThatDiffersFromAnotherDatasetsOnlyInCaseIsRefused() throws IOException {
+    lake.write("a.json", "{'n':1}");
+    Files.createDirectories(root.resolve("datasets/Readings/_delta_log"));
+
+    assertThatThrownBy(lake::curate).hasMessageContaining("only in letter case from 'Readings'");
+    assertThat(lake.store.list("datasets/")).isEmpty();
+  }
+
   /** A link stands in for a file system that ignores letter case, as those of macOS and Windows. */
   @Test
   void cleanUpKeepsPartitionsThatShareAFolder() throws IOException {
