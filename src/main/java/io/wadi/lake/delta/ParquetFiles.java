@@ -86,7 +86,7 @@ final class ParquetFiles {
                             "data.%s IS NOT DISTINCT FROM partitions.%1$s"
                                 .formatted(Quote.name(key)))
                     .collect(Collectors.joining(" AND ")));
-    return copy(numbered, partitions.size(), "PARTITION_BY (\"wadi part\")").stream()
+    return copy(schema, numbered, partitions.size(), "PARTITION_BY (\"wadi part\")").stream()
         .map(written -> upload(written, keys, partitions.get(numberOf(written.file()))))
         .toList();
   }
@@ -100,19 +100,30 @@ final class ParquetFiles {
                     schema.dataColumns(),
                     column -> "CAST(%s AS %s) AS %1$s".formatted(column.quoted(), column.type())),
                 relation);
-    return copy(query, 1, "FILE_SIZE_BYTES '512MB'").stream()
+    return copy(schema, query, 1, "FILE_SIZE_BYTES '512MB'").stream()
         .map(written -> upload(written, schema.partitionColumns(), partition))
         .toList();
   }
 
-  private List<Written> copy(String query, int partitions, String layout) {
+  private List<Written> copy(Schema schema, String query, int partitions, String layout) {
+    // DuckDB's dictionary takes the two zeros for one value, and gives both the sign of the first.
+    String options = OPTIONS + (hasBothZeros(schema, query) ? ", DICTIONARY_SIZE_LIMIT 0" : "");
     int rowGroup = Math.max(1, Math.min(ROW_GROUP_MB, ALL_ROW_GROUPS_MB / partitions));
     String copy =
         "COPY (%s) TO %s (%s, ROW_GROUP_SIZE_BYTES '%sMB', %s)"
-            .formatted(query, Quote.text(work.newPath().toString()), OPTIONS, rowGroup, layout);
+            .formatted(query, Quote.text(work.newPath().toString()), options, rowGroup, layout);
     return work.query(copy, row -> new Written(Path.of(row.getString(1)), row.getLong(2))).stream()
         .filter(written -> written.rows() > 0)
         .toList();
+  }
+
+  private boolean hasBothZeros(Schema schema, String query) {
+    List<Column> floats =
+        schema.dataColumns().stream().filter(each -> each.type().matches("DOUBLE|FLOAT")).toList();
+    String mixed = "bool_or(%s = 0 AND signbit(%1$s)) AND bool_or(%1$s = 0 AND NOT signbit(%1$s))";
+    String tests = Schema.list(floats, column -> mixed.formatted(column.quoted()));
+    return !floats.isEmpty()
+        && work.count("(SELECT 1 FROM (%s) HAVING list_bool_or([%s]))".formatted(query, tests)) > 0;
   }
 
   private DataFile upload(Written written, List<String> keys, Map<String, String> partition) {

@@ -67,6 +67,8 @@ public final class Workspace implements AutoCloseable {
             "SET GLOBAL preserve_insertion_order = false",
             // Shredding, as in a database file, would reorder the members of a variant.
             "SET GLOBAL variant_minimum_shredding_size = -1",
+            // A run of equal values would give -0.0 and 0.0 one sign.
+            "SET GLOBAL disabled_compression_methods = 'rle'",
             "SET GLOBAL partitioned_write_flush_threshold = 100_000",
             "SET GLOBAL partitioned_write_max_open_files = 1000");
     Duck duck = new Duck(MEMORY_BYTES, List.of(scratch.folder(), cache.folder()), setUp);

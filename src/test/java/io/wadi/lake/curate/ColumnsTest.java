@@ -51,6 +51,15 @@ class ColumnsTest {
   }
 
   @Test
+  void aZeroKeepsItsSign() {
+    List<Double> zeros = IntStream.range(0, 200).mapToObj(i -> i % 100 < 50 ? -0.0 : 0.0).toList();
+    lake.write("a.json", zeros.stream().map(zero -> "{'t':" + zero + "}").toArray(String[]::new));
+    lake.curate();
+
+    assertThat(lake.column("t")).isEqualTo(zeros);
+  }
+
+  @Test
   void newFieldsAreAddedAndDriftLosesNoValue() {
     lake.write("a.json", "{'t':20,'big':9007199254740993,'name':'x','at':'2026-01-01T00:00:00Z'}");
     lake.curate();

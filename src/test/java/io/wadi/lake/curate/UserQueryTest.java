@@ -41,6 +41,19 @@ class UserQueryTest {
   }
 
   @Test
+  void aZeroKeepsItsSignInTheResult() {
+    lake.write("a.json", "{'n':1}");
+    duckDb(
+        """
+        SELECT CAST(if(i % 60000 < 30000, '-0.0', if(i % 30000 = 7, '1.5', '0.0')) AS DOUBLE) AS t
+        FROM raw, range(130000) AS r(i)
+        """);
+
+    assertThat(lake.column("t").stream().filter(Double.valueOf(-0.0)::equals).count())
+        .isEqualTo(70_000);
+  }
+
+  @Test
   void bodyIsJsonTextAlsoWhenItCameInBase64() {
     lake.write("a.json", ArchiveFiles.line(TIME, "d1", "{\"v\":\"2.4\"}".getBytes(UTF_8)));
     tsql("SELECT JSON_VALUE(_body, '$.v') AS v, _system_properties AS s, _rest FROM raw");
