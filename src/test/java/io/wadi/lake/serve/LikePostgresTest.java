@@ -205,6 +205,27 @@ class LikePostgresTest {
     }
   }
 
+  @Test
+  void timeIsCountedAcrossAChangeOfTheClocks() throws IOException {
+    String times =
+        """
+        \sfrom (values (timestamptz '2026-10-25 00:30:00Z', timestamptz '2026-10-24 00:00:00Z'),
+          ('2026-10-25 01:30:00Z', '2026-10-27 00:00:00Z'), ('2026-03-30 00:00:00Z', '2026-03-28 00:00:00Z')) v(t, u)""";
+    assertSame(false, server -> server.simple("set timezone = 'Europe/Berlin'"));
+    for (String sql :
+        List.of(
+            "select t - u a, u - t b, t - (t - u) c, (t - interval '1 day' - u) / 2 d" + times,
+            "select date_trunc('hour', t) a, count(*)" + times + " group by 1 order by 1",
+            "select max(t) - min(u) a, date_trunc('HOUR', max(t - u)) b" + times,
+            "select t - lag(t) over (order by t) a, t::date - u::date > 0 b"
+                + times
+                + " order by t",
+            "select \"Seq\" - \"Seq\" - \"Temperature\" a from readings order by \"Seq\"")) {
+      assertThat(assertSame(false, server -> server.simple(sql)))
+          .anyMatch(line -> line.startsWith("D "));
+    }
+  }
+
   /** The two notice a mistake at different steps, so of a failure only the error is compared. */
   private static List<Reply> errors(List<Reply> replies) {
     return replies.stream().filter(reply -> reply.type() == 'E').toList();

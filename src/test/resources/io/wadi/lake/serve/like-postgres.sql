@@ -16,6 +16,21 @@ select x::interval from (values ('0 seconds'),('1 day'),('-1 day 2 hours'),('14 
 select array[1,null,3] a, array['a b','','null','q"\',null,'x'] b, '{}'::int[] c, null::int[] d, '{1.5,2}'::float8[] e, array[true] f
 select array[timestamp '2026-03-07 14:05:09',null] a, array[date '2026-03-07'] b, array[1.5::numeric(3,1)] c, '{"a,b",NULL,"c\"d"}'::text[] d, array['\x01'::bytea] e
 select * from readings order by "Seq"
+select E'\xc3\xa9\303\251 \x41' a, E'\uD83D\uDE00\U0001F600' b, 'abc'::char::text c, cast('abc' as character)::text d
+
+-- Casts keep the digits that were written, and add none
+select 0.12345678901234567891::numeric a, numeric '1.23456' b, decimal '1.23456' c, float '1.23456789012' d, cast(1.23456 as dec) e, 1.23456::"numeric" f
+select x::float8::numeric a, round(x::float8::numeric, 2)::text b from (values ('123456789.123'),('1e22'),('-1.5e-5'),('0.30000000000000004'),('1.005'),(null)) t(x)
+select x::float8::numeric(5,2) a, x::float4::numeric(9,8) b from (values ('1.005'),('0.285'),('1e-9'),('-0.005')) t(x)
+select extract(epoch from timestamptz '2026-03-07 14:05:09.123456Z')::numeric a, unnest(array[1.5::float8, 2.5::float8])::numeric b
+select x::numeric(9,2) a, x::float8::numeric(9,2) b, '7e-7'::numeric(5,2) c, 7e-7::numeric(5,2) d from (values ('9e-7'),('-7.5e-200'),('3.61989e1'),('712e-3'),('1e5'),('2.5')) t(x)
+select "Temperature"::numeric a, sum("Seq")::numeric b from readings group by "Temperature"::numeric order by 1
+
+-- Functions that DuckDB defines otherwise
+select trim(E' \u00a0a\u3000 ') a, ltrim(E' \u00a0a') b, rtrim(E'a\u00a0 ') c, btrim(E'\u00a0a') d, E'a\nb' ~ 'a.b' e, E'a\nb' !~* 'A.B' f
+select corr("Seq", "Temperature") a, regr_slope("Seq", "Temperature") b from readings where "Seq" = 1
+select date_part('sec', t) a, date_part('s', t) b, date_part('ms', t) c, date_part('msec', t) d from (values (timestamp '2026-03-07 14:05:09.2505')) v(t)
+select t at time zone '+05' a, t at time zone '-3' b, t at time zone 'UTC+3' c, t at time zone 'CET' d, t at time zone 'eet' e from (values (timestamptz '2026-07-07 14:05:09Z')) v(t)
 
 -- Arithmetic
 select 7/2 a, -7/2 b, 7 % -2 c, 7::float8/2 d, 7::float/2 e, null::int/0 f, interval '1 day'/2 g, 1.0000001::float h
@@ -95,6 +110,7 @@ select "DeviceId"::int from readings
 select 2147483647 + "Seq"::int from readings
 selec 1
 select 'open
+select E'\xff'
 show nothing
 select 1/("Seq"-1) from readings order by "Seq"
 select 1.5::float8/("Seq"-1) from readings order by "Seq"

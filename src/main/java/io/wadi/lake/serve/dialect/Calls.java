@@ -10,9 +10,11 @@ final class Calls {
   private static final Set<String> SMALL_INTEGERS = Set.of("INTEGER", "SMALLINT", "NULL");
 
   private final Expansion expansion;
+  private final Catalog catalog;
 
-  Calls(Expansion expansion) {
+  Calls(Expansion expansion, Catalog catalog) {
     this.expansion = expansion;
+    this.catalog = catalog;
   }
 
   ObjectNode change(ObjectNode call) throws SQLException {
@@ -31,6 +33,20 @@ final class Calls {
         if (isNonZeroConstant(arguments[1])) {
           return call.put("function_name", "//");
         }
+      }
+      case "-/2" -> {
+        if (mayBeInstant(arguments[0]) && mayBeInstant(arguments[1]) && catalog.clocksChange()) {
+          return expansion.expression("elapsed", arguments);
+        }
+      }
+      case "date_trunc/2" -> {
+        String unit = String.valueOf(Trees.text(arguments[0]));
+        if (unit.matches("(?i)h|hrs?|hours?") && catalog.clocksChange()) {
+          return expansion.expression("start of hour", arguments[1]);
+        }
+      }
+      case "corr/2", "regr_slope/2" -> {
+        return expansion.expression("null for NaN", call);
       }
       case "!~%/2" -> {
         return expansion.expression("not", expansion.expression("~%/2", arguments));
@@ -53,7 +69,7 @@ final class Calls {
       case "timezone/2" -> {
         String zone = Trees.text(arguments[0]);
         if (zone != null) {
-          call.withArrayProperty("children").set(0, Trees.string(Zones.name(zone)));
+          call.withArrayProperty("children").set(0, Trees.string(Zones.inQuery(zone)));
         }
       }
       case "quantile_cont/1" -> {
@@ -87,9 +103,22 @@ final class Calls {
   private static boolean isInterval(JsonNode expression) {
     String function = expression.path("function_name").asText();
     return Trees.evidentType(expression).equals("INTERVAL")
+        || (expression.has("else_expr") && isInterval(expression.path("else_expr")))
         || function.matches("age|to_\\w+s")
         || (function.matches("[-+*/]")
             && expression.path("children").valueStream().anyMatch(Calls::isInterval));
+  }
+
+  /** Rules out plain arithmetic, since a template that repeats its arguments must not nest. */
+  private static boolean mayBeInstant(JsonNode expression) {
+    if (expression.has("case_checks")) {
+      return mayBeInstant(expression.path("else_expr"));
+    }
+    if (expression.path("is_operator").asBoolean()) {
+      return isInterval(expression);
+    }
+    return !expression.path("class").asText().equals("PARAMETER")
+        && Trees.evidentType(expression).matches("|NULL|VARCHAR|DATE|TIMESTAMP.*");
   }
 
   /** As in {@code sum(CASE WHEN hot THEN 1 ELSE 0 END)}. */

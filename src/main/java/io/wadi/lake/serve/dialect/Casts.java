@@ -19,6 +19,7 @@ final class Casts {
   static final String CUT_TO = "text cut to ";
 
   private static final int MAX_PRECISION = 38;
+  private static final int FREE_SCALE = 12;
   private static final int MAX_ELEMENTS = 50_000;
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d{1,38}(\\.\\d{0,38})?|\\.\\d{1,38})([eE][-+]?\\d\\d?)?");
@@ -51,7 +52,7 @@ final class Casts {
           "::varchar(n)", operand, Trees.string(typeName.substring(CUT_TO.length())));
     }
     if (text == null) {
-      return cast;
+      return type.path("id").asText().equals("DECIMAL") ? toNumeric(operand, cast) : cast;
     }
     return switch (type.path("id").asText()) {
       case "LIST" -> text.startsWith("{") ? cast.set("child", list(text, cast)) : cast;
@@ -102,20 +103,53 @@ final class Casts {
   private ObjectNode list(String literal, ObjectNode cast) throws SQLException {
     ObjectNode list = expansion.expression("list");
     for (String text : elements(literal)) {
-      ObjectNode element = cast.objectNode().setAll(cast);
-      element.put("alias", "").set("child", Trees.string(text));
+      ObjectNode element = withOperand(cast, Trees.string(text));
       element.set("cast_type", cast.at("/cast_type/type_info/child_type").deepCopy());
       list.withArrayProperty("children").add(change(element));
     }
     return list;
   }
 
+  /** A float goes by way of its digits, since DuckDB would make up more of them. */
+  private ObjectNode toNumeric(JsonNode operand, ObjectNode cast) throws SQLException {
+    String from = Trees.evidentType(operand);
+    if (from.equals("DECIMAL") && isFreeNumeric(cast)) {
+      return operand.at("/value/type/type_info/scale").asInt() > FREE_SCALE
+          ? (ObjectNode) operand
+          : cast;
+    }
+    if (!from.matches("|FLOAT|DOUBLE|VARCHAR")
+        || operand.path("class").asText().equals("PARAMETER")) {
+      return cast;
+    }
+    // PostgreSQL keeps 15 digits, but its seconds since 1970 are no float, and have 16.
+    boolean isOfTime = operand.findValuesAsText("function_name").contains("date_part");
+    JsonNode digits =
+        expansion.expression("digits", operand, Trees.string(isOfTime ? "%.16g" : "%.15g"));
+    return expansion.expression("if float or text", operand, writtenOut(digits, cast), cast);
+  }
+
+  private ObjectNode writtenOut(JsonNode text, ObjectNode cast) throws SQLException {
+    return withOperand(cast, expansion.expression("written out", text));
+  }
+
+  private static ObjectNode withOperand(ObjectNode cast, JsonNode operand) {
+    ObjectNode copy = cast.objectNode().setAll(cast);
+    return copy.put("alias", "").set("child", operand);
+  }
+
+  private static boolean isFreeNumeric(ObjectNode cast) {
+    JsonNode size = cast.at("/cast_type/type_info");
+    return Field.FREE_NUMERIC.equals(
+        "DECIMAL(" + size.get("width") + "," + size.get("scale") + ")");
+  }
+
   /** A numeric without a stated precision gets the one that holds the constant exactly. */
   private ObjectNode numeric(String text, ObjectNode cast) throws SQLException {
     ObjectNode size = (ObjectNode) cast.at("/cast_type/type_info");
-    if (!Field.FREE_NUMERIC.equals(
-        "DECIMAL(" + size.get("width") + "," + size.get("scale") + ")")) {
-      return cast;
+    if (!isFreeNumeric(cast)) {
+      boolean hasExponent = text.contains("e") || text.contains("E");
+      return hasExponent ? writtenOut(cast.path("child"), cast) : cast;
     }
     if (NUMBER.matcher(text).matches()) {
       BigDecimal value = new BigDecimal(text);
@@ -123,7 +157,7 @@ final class Casts {
       int width = Math.max(value.setScale(scale).precision(), scale);
       if (width <= MAX_PRECISION) {
         size.put("width", width).put("scale", scale);
-        return cast;
+        return withOperand(cast, Trees.string(value.toPlainString()));
       }
     }
     boolean number = text.matches("(?i)[-+]?(nan|inf.*|[\\d.].*)");

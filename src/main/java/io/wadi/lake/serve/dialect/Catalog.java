@@ -7,6 +7,7 @@ import io.wadi.lake.serve.wire.Field;
 import io.wadi.lake.serve.wire.Handshake;
 import io.wadi.lake.serve.wire.PgType;
 import io.wadi.lake.serve.wire.SqlState;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,6 +54,11 @@ public final class Catalog {
         .removeIf(
             one -> !List.of(one.getKey().toString(), one.getValue().name()).contains(relation));
     return part;
+  }
+
+  /** Whether the session's time zone has ever changed its offset. */
+  boolean clocksChange() {
+    return !ZoneId.of(settings.get().getOrDefault("timezone", "UTC")).getRules().isFixedOffset();
   }
 
   /** The value of a template's {@code $name}, mostly JSON. */

@@ -1,7 +1,9 @@
 package io.wadi.lake.serve.dialect;
 
 import io.wadi.lake.serve.dialect.Token.Kind;
+import io.wadi.lake.serve.wire.Message;
 import io.wadi.lake.serve.wire.SqlState;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +23,9 @@ public final class Lexer {
   private static final Pattern QUOTE = Pattern.compile("([eEnN]?)'");
   private static final Pattern SYMBOL =
       Pattern.compile("(?s)::|:=|(?:(?!--|/\\*)[-+*/<>=~!@#%^&|`?]){1,63}|.");
-  private static final Pattern CODE =
-      Pattern.compile("([0-7]{1,3})|x\\p{XDigit}{1,2}|u\\p{XDigit}{4}|U000\\p{XDigit}{5}");
+  private static final Pattern CODE = Pattern.compile("u\\p{XDigit}{4}|U000\\p{XDigit}{5}");
+  private static final Pattern BYTE = Pattern.compile("([0-7]{1,3})|x(\\p{XDigit}{1,2})");
+  private static final Pattern NEXT_BYTE = Pattern.compile("\\\\(?:" + BYTE + ")");
 
   private final String sql;
   private final Matcher matcher;
@@ -111,7 +114,7 @@ public final class Lexer {
       char c = sql.charAt(position++);
       boolean more = position < sql.length();
       if (c == '\\' && backslashes && more) {
-        value.appendCodePoint(escaped());
+        value.append(escaped());
       } else if (c != quote) {
         value.append(c);
       } else if (more && sql.charAt(position) == quote) {
@@ -122,16 +125,23 @@ public final class Lexer {
     }
   }
 
-  private int escaped() {
+  private String escaped() {
     if (takes(CODE)) {
-      String code = matcher.group();
-      return matcher.group(1) != null
-          ? Integer.parseInt(code, 8)
-          : Integer.parseInt(code.substring(1), 16);
+      return Character.toString(Integer.parseInt(matcher.group().substring(1), 16));
     }
-    char c = sql.charAt(position++);
-    int control = "bfnrt".indexOf(c);
-    return control < 0 ? c : "\b\f\n\r\t".charAt(control);
+    if (!takes(BYTE)) {
+      char c = sql.charAt(position++);
+      int control = "bfnrt".indexOf(c);
+      return String.valueOf(control < 0 ? c : "\b\f\n\r\t".charAt(control));
+    }
+    // A letter may be spelt as several bytes of UTF-8.
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    do {
+      String octal = matcher.group(1);
+      bytes.write(
+          octal != null ? Integer.parseInt(octal, 8) : Integer.parseInt(matcher.group(2), 16));
+    } while (takes(NEXT_BYTE));
+    return Message.utf8(bytes.toByteArray());
   }
 
   private static void require(boolean closed, String what) {

@@ -19,7 +19,7 @@ final class Rewriter {
 
   Rewriter(Templates templates, Catalog catalog) {
     expansion = new Expansion(templates, catalog);
-    calls = new Calls(expansion);
+    calls = new Calls(expansion, catalog);
     casts = new Casts(expansion, catalog);
   }
 

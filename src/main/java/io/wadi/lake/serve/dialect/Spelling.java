@@ -23,6 +23,7 @@ final class Spelling {
           "float", "DOUBLE",
           "numeric", Field.FREE_NUMERIC,
           "decimal", Field.FREE_NUMERIC,
+          "dec", Field.FREE_NUMERIC,
           "name", "VARCHAR",
           "unknown", "VARCHAR",
           "jsonb", "JSON");
@@ -63,6 +64,8 @@ final class Spelling {
   private String spell(Token token) {
     Token before = at(index - 1);
     Token after = at(index + 1);
+    boolean isCastTarget =
+        before.is("::") || (before.is("as") && Boolean.TRUE.equals(brackets.peek()));
     if (token.is("(")) {
       brackets.push(before.is("cast") || before.is("try_cast"));
     } else if (token.is(")")) {
@@ -80,10 +83,14 @@ final class Spelling {
       return before.is("not") ? "!~%" : "~%";
     } else if (token.is("not") && after.is("similar")) {
       return "";
+    } else if (token.kind() == Kind.QUOTED_NAME && isCastTarget && token.text().equals("numeric")) {
+      return castTarget(token);
     } else if (token.kind() == Kind.WORD && !before.is(".")) {
-      boolean type = before.is("::") || (before.is("as") && Boolean.TRUE.equals(brackets.peek()));
-      if (type) {
+      if (isCastTarget) {
         return castTarget(token);
+      }
+      if (after.kind() == Kind.STRING && TYPES.containsKey(token.text())) {
+        return type(token.text());
       }
       return before.is("as") || after.is("(") ? token.text() : keyword(token.text());
     }
@@ -98,7 +105,9 @@ final class Spelling {
   private String castTarget(Token name) {
     int open = index + (at(index + 1).is("varying") ? 2 : 1);
     if (!at(open).is("(")) {
-      return type(name.text());
+      boolean isOneLetter =
+          name.text().matches("char(acter)?") && open == index + 1 && !at(open).is("[");
+      return isOneLetter ? Quote.name(Casts.CUT_TO + 1) : type(name.text());
     }
     if (name.text().matches("(var)?char(acter)?")
         && at(open + 2).is(")")

@@ -3,6 +3,7 @@ package io.wadi.lake.serve.dialect;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.wadi.lake.tsql.Exponents;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,6 +24,7 @@ final class Templates {
   Templates(Trees trees) {
     this.trees = trees;
     load("functions.sql", body -> "SELECT " + body);
+    queries.put("written out", "SELECT " + Exponents.writtenOut("$1"));
     load("catalog.sql", body -> body.startsWith("SELECT") ? body : emptyTable(body));
   }
 

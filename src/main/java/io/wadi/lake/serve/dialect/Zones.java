@@ -2,6 +2,7 @@ package io.wadi.lake.serve.dialect;
 
 import io.wadi.lake.serve.wire.SqlState;
 import java.time.ZoneId;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,6 +11,17 @@ public final class Zones {
   private static final Pattern HOURS = Pattern.compile("(?i)(GMT|UTC|)([-+]?)0?(\\d\\d?)(:00)?");
 
   private Zones() {}
+
+  /** After {@code AT TIME ZONE} even a bare 1 lies west, and an abbreviation has no summer time. */
+  static String inQuery(String given) {
+    return name(
+        switch (given.toUpperCase(Locale.ROOT)) {
+          case "WET" -> "UTC";
+          case "CET", "MET" -> "UTC-1";
+          case "EET" -> "UTC-2";
+          default -> given.matches("[-+]?\\d+") ? "UTC" + given : given;
+        });
+  }
 
   /** The name of the same zone for both Java and DuckDB. */
   public static String name(String given) {

@@ -8,14 +8,15 @@ div/2: CASE WHEN $2 = 0 AND $1 IS NOT NULL THEN error('division by zero') ELSE t
 bigint sum: CAST($1 AS BIGINT);
 numeric sum: $1 * CAST(1 AS DECIMAL(1, 0));
 fraction: $1 * CAST(1 AS DOUBLE);
+null for NaN: nullif($1, CAST('NaN' AS DOUBLE));
 to_hex/1: lower(to_hex($1));
 
 -- Patterns. Spelling writes ~ as ~^, and SIMILAR TO as ~%.
 ~^/1: ~ $1;
-~^/2: regexp_matches($1, $2);
-!~^/2: NOT regexp_matches($1, $2);
-~*/2: regexp_matches($1, $2, 'i');
-!~*/2: NOT regexp_matches($1, $2, 'i');
+~^/2: regexp_matches($1, $2, 's');
+!~^/2: NOT regexp_matches($1, $2, 's');
+~*/2: regexp_matches($1, $2, 'is');
+!~*/2: NOT regexp_matches($1, $2, 'is');
 ~%/2: regexp_full_match($1, replace(replace(regexp_replace(regexp_replace(
   replace(replace($2, '\%', '\x25'), '\_', '\x5f'), '\\?\.', '\\.', 'g'), '\\?\$', '\\$', 'g'), '%', '.*'), '_', '.'), 's');
 ~~/2: like_escape($1, $2, '\');
@@ -25,11 +26,13 @@ to_hex/1: lower(to_hex($1));
 not: NOT $1;
 regexp_matches/2, regexp_matches/3: error('regexp_matches is not supported; test with ~, and take groups with regexp_extract');
 
--- Text. DuckDB counts a start before the first letter from the end.
+-- Text. DuckDB counts a start before the first letter from the end, and trims every kind of space.
 substring/2, substr/2: substring($1, CASE WHEN $2 < 1 THEN 1 ELSE $2 END);
 substring/3, substr/3: substring($1, CASE WHEN $2 < 1 THEN 1 ELSE $2 END,
   CASE WHEN $3 < 0 THEN error('negative substring length not allowed') WHEN $2 >= 1 THEN $3 WHEN $2 + $3 < 1 THEN 0 ELSE $2 + $3 - 1 END);
-btrim/1: trim($1);
+trim/1, btrim/1: trim($1, ' ');
+ltrim/1: ltrim($1, ' ');
+rtrim/1: rtrim($1, ' ');
 btrim/2: trim($1, $2);
 initcap/1: array_to_string(list_transform(regexp_extract_all($1, '[\pL\pN]+|[^\pL\pN]+'),
   lambda "a word": upper("a word"[1]) || lower("a word"[2:])), '');
@@ -48,14 +51,20 @@ parse_ident/1: list_transform(regexp_extract_all(CAST($1 AS VARCHAR), '(?:"[^"]*
 
 -- Time.
 date_part/2: CASE
-  WHEN lower($1) IN ('second', 'seconds') THEN date_part('microsecond', $2) / 1000000
-  WHEN lower($1) IN ('millisecond', 'milliseconds') THEN date_part('microsecond', $2) / 1000
+  WHEN lower($1) IN ('s', 'sec', 'secs', 'second', 'seconds') THEN date_part('microsecond', $2) / 1000000
+  WHEN lower($1) IN ('ms', 'msec', 'msecs', 'msecond', 'mseconds', 'millisecond', 'milliseconds')
+    THEN date_part('microsecond', $2) / 1000
   ELSE CAST(date_part($1, $2) AS DOUBLE) END;
 date_bin/3: time_bucket(CAST($1 AS INTERVAL), $2, $3);
 to_char/2: strftime($1, $2);
 to_date/2: CAST(strptime($1, $2) AS DATE);
 to_timestamp/2: CAST(strptime($1, $2) AS TIMESTAMPTZ);
 clock_timestamp/0, statement_timestamp/0: now();
+-- Where clocks change, DuckDB counts a day of 23 hours as 24, and joins the hour that is repeated to its twin.
+elapsed: CASE WHEN typeof($1 - $2) = 'INTERVAL' AND 'TIMESTAMP WITH TIME ZONE' IN (typeof($1), typeof($2))
+  THEN cast_to_type(make_timestamp(epoch_us(CAST($1 AS TIMESTAMPTZ))) - make_timestamp(epoch_us(CAST($2 AS TIMESTAMPTZ))), $1 - $2)
+  ELSE $1 - $2 END;
+start of hour: date_trunc('minute', $1) - to_minutes(coalesce(minute($1), 0));
 
 -- Arrays and constants.
 array_length/2, array_upper/2: nullif(array_length($1, $2), 0);
@@ -69,6 +78,10 @@ in: $1 IN (NULL);
 in nothing: false;
 ::bytea: unhex($1[3:]);
 ::varchar(n): left(CAST($1 AS VARCHAR), CAST($2 AS INTEGER));
+digits: list_transform([$1], lambda "a number": CASE typeof("a number")
+  WHEN 'DOUBLE' THEN printf($2, CAST("a number" AS DOUBLE)) WHEN 'FLOAT' THEN printf('%.6g', CAST("a number" AS DOUBLE))
+  ELSE CAST("a number" AS VARCHAR) END)[1];
+if float or text: CASE WHEN typeof($1) IN ('FLOAT', 'DOUBLE', 'VARCHAR') THEN $2 ELSE $3 END;
 ::double: CAST($1 AS DOUBLE);
 
 -- The session.
