@@ -124,9 +124,9 @@ final class Casts {
     }
     // PostgreSQL keeps 15 digits, but its seconds since 1970 are no float, and have 16.
     boolean isOfTime = operand.findValuesAsText("function_name").contains("date_part");
-    JsonNode digits =
-        expansion.expression("digits", operand, Trees.string(isOfTime ? "%.16g" : "%.15g"));
-    return expansion.expression("if float or text", operand, writtenOut(digits, cast), cast);
+    JsonNode all = expansion.expression("all digits", Trees.string(isOfTime ? "%.16g" : "%.15g"));
+    JsonNode fromFew = withOperand(cast, expansion.expression("few digits"));
+    return expansion.expression("by digits", operand, fromFew, writtenOut(all, cast), cast);
   }
 
   private ObjectNode writtenOut(JsonNode text, ObjectNode cast) throws SQLException {

@@ -78,10 +78,14 @@ in: $1 IN (NULL);
 in nothing: false;
 ::bytea: unhex($1[3:]);
 ::varchar(n): left(CAST($1 AS VARCHAR), CAST($2 AS INTEGER));
-digits: list_transform([$1], lambda "a number": CASE typeof("a number")
-  WHEN 'DOUBLE' THEN printf($2, CAST("a number" AS DOUBLE)) WHEN 'FLOAT' THEN printf('%.6g', CAST("a number" AS DOUBLE))
-  ELSE CAST("a number" AS VARCHAR) END)[1];
-if float or text: CASE WHEN typeof($1) IN ('FLOAT', 'DOUBLE', 'VARCHAR') THEN $2 ELSE $3 END;
+-- Casts gives this a value and its casts from few digits, from all digits, and from itself. Few are far quicker.
+by digits: CASE WHEN typeof($1) IN ('FLOAT', 'DOUBLE', 'VARCHAR') THEN list_transform([$1], lambda "a number":
+  CASE WHEN typeof("a number") = 'DOUBLE'
+    AND CAST(TRY_CAST("a number" AS DECIMAL(15, 6)) AS DOUBLE) = TRY_CAST("a number" AS DOUBLE) THEN $2 ELSE $3 END)[1]
+  ELSE $4 END;
+few digits: CAST("a number" AS DECIMAL(15, 6));
+all digits: CASE typeof("a number") WHEN 'DOUBLE' THEN printf($1, CAST("a number" AS DOUBLE))
+  WHEN 'FLOAT' THEN printf('%.6g', CAST("a number" AS DOUBLE)) ELSE CAST("a number" AS VARCHAR) END;
 ::double: CAST($1 AS DOUBLE);
 
 -- The session.
