@@ -38,6 +38,20 @@ class H2FileTest {
   }
 
   @Test
+  void backgroundSavesAreOffWithoutTheFileRememberingIt() {
+    Sql sql = new Sql("jdbc:h2:" + folder.resolve("wadi"));
+    try (Database database = new Database(DatabaseSettings.of(sql.url()))) {
+      database.claim(new ClaimRequest("job", "", "", Duration.ofSeconds(10))).orElseThrow().close();
+      assertThat(
+              sql.rows(
+                  "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS"
+                      + " WHERE SETTING_NAME = 'WRITE_DELAY'"))
+          .containsOnly(String.valueOf(Integer.MAX_VALUE));
+    }
+    assertThat(sql.rows("SCRIPT NODATA")).isNotEmpty().noneMatch(it -> it.contains("WRITE_DELAY"));
+  }
+
+  @Test
   void killedProcessLeavesEveryCommitWholeAndOthersMayLookMeanwhile()
       throws IOException, InterruptedException {
     String url = "jdbc:h2:" + folder.resolve("wadi") + ";AUTO_SERVER=TRUE";

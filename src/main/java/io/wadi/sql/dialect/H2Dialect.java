@@ -75,11 +75,17 @@ final class H2Dialect implements Dialect {
   /**
    * H2 saves its tables one after another, so a save that runs beside a writer can leave half of a
    * transaction for a crash to expose. It is told not to save by itself, and {@link #commit} saves.
+   *
+   * <p>The rollback keeps the setting in force but out of the file. H2 can hang on opening a file
+   * that holds it, by waiting for a thread that has just gone to sleep for a third of that delay.
    */
   @Override
   public void prepareForJobs(Session session) throws SQLException {
     if (new H2Sessions(session).isAdministrator()) {
+      session.connection().setAutoCommit(false);
       session.execute("SET WRITE_DELAY " + Integer.MAX_VALUE);
+      session.connection().rollback();
+      session.connection().setAutoCommit(true);
     }
   }
 
