@@ -29,6 +29,7 @@ final class SqlReference implements Reference.Loader {
     endpoint = new SqlEndpoint("sql:reference", context.getComponent("sql"));
     endpoint.setDataSource(database.dataSource());
     endpoint.setJdbcTemplate(new JdbcTemplate(database.dataSource()));
+    endpoint.setRowMapperFactory(new ExactTimes());
     endpoint.setUsePlaceholder(false);
     endpoint.setQuery(query.replaceAll("(?i)@snapshotTime\\b", ":?snapshotTime"));
     endpoint.start();

@@ -39,6 +39,10 @@ final class Connector implements AutoCloseable {
     T run(Session session) throws SQLException;
   }
 
+  interface SetUp {
+    void apply(Session session) throws SQLException;
+  }
+
   Connector(DatabaseSettings settings) {
     this.settings = settings;
     this.dialect = Dialect.of(settings.url(), settings.entra() != null);
@@ -76,12 +80,19 @@ final class Connector implements AutoCloseable {
   }
 
   Session open(boolean forJobs) throws SQLException {
+    return open(
+        session -> {
+          dialect.prepare(session);
+          if (forJobs) {
+            dialect.prepareForJobs(session);
+          }
+        });
+  }
+
+  Session open(SetUp setUp) throws SQLException {
     Session session = new Session(connect(), dialect);
     try {
-      dialect.prepare(session);
-      if (forJobs) {
-        dialect.prepareForJobs(session);
-      }
+      setUp.apply(session);
       return session;
     } catch (SQLException | RuntimeException e) {
       session.close();
@@ -90,7 +101,7 @@ final class Connector implements AutoCloseable {
   }
 
   /** A driver's error may quote the URL, so only a cleaned copy of it is thrown. */
-  Connection connect() throws SQLException {
+  private Connection connect() throws SQLException {
     Properties properties = properties();
     try {
       Connection connection = dialect.driver().connect(settings.url(), properties);

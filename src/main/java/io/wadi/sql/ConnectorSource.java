@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 record ConnectorSource(Connector connector) implements DataSource {
   @Override
   public Connection getConnection() throws SQLException {
-    return connector.connect();
+    return connector.open(connector.dialect()::useUtc).connection();
   }
 
   @Override

@@ -50,6 +50,11 @@ public interface Dialect {
   /** Sets up a new connection, or refuses a server that cannot keep Wadi's promises. */
   void prepare(Session session) throws SQLException;
 
+  /** Has a session take times without a zone for UTC, whatever the machine's zone. */
+  default void useUtc(Session session) throws SQLException {
+    session.execute("SET TIME ZONE 'UTC'");
+  }
+
   /** Sets whatever a database needs, for all its users, before jobs commit to it. */
   default void prepareForJobs(Session session) throws SQLException {}
 

@@ -92,6 +92,10 @@ final class SqlServerDialect implements Dialect {
     }
   }
 
+  /** It always does, and has no such setting. */
+  @Override
+  public void useUtc(Session session) {}
+
   @Override
   public String snapshotIsolation() {
     return "IF (SELECT snapshot_isolation_state FROM sys.databases WHERE name = DB_NAME()) = 1"
