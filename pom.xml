@@ -343,6 +343,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Shows up code that leans on the machine's time zone or its way to write numbers. -->
+          <argLine>-Duser.timezone=Asia/Kolkata -Duser.language=de -Duser.country=DE</argLine>
           <systemPropertyVariables>
             <h2.bindAddress>127.0.0.1</h2.bindAddress>
           </systemPropertyVariables>

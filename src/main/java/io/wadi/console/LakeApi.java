@@ -124,7 +124,7 @@ final class LakeApi implements AutoCloseable {
       named.add("#" + i + " AS " + Quote.name(columns.getColumnLabel(i)));
       sizes.add("strlen(CAST(#" + i + " AS VARCHAR))");
     }
-    return "SELECT %s FROM (FROM (%s) LIMIT %d) WHERE %s"
+    return "SELECT %s FROM (FROM (%s) LIMIT %s) WHERE %s"
         .formatted(
             named,
             sql,
