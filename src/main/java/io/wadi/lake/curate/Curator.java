@@ -71,7 +71,7 @@ public final class Curator implements Task {
       throw backlog.describeChanged();
     }
     return List.of(
-        "%s; %d raw files wait"
+        "%s; %s raw files wait"
             .formatted(
                 snapshot == null
                     ? "no dataset yet"

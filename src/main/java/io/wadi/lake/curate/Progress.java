@@ -188,7 +188,7 @@ final class Progress {
       if (format > FORMAT) {
         throw new OperatorException(
             "NEWER_FORMAT",
-            "%s has format %d, and this Wadi knows only %d; upgrade it"
+            "%s has format %s, and this Wadi knows only %s; upgrade it"
                 .formatted(path, format, FORMAT));
       }
       return JsonLines.JSON.readerFor(Head.class).readValue(head.toString());

@@ -81,7 +81,7 @@ public final class Verification {
     long rows = readDataset();
     if (rows != progress.rows()) {
       differs(
-          "the dataset has %s, and its runs wrote %d"
+          "the dataset has %s, and its runs wrote %s"
               .formatted(counted(rows, "row"), progress.rows()));
     }
     if (matchesLines) {
@@ -105,7 +105,7 @@ public final class Verification {
     long kept = letters.getOrDefault(now.path(), 0L);
     if (now.goodLines() != then.goodLines() || now.deadLetters() != kept) {
       differs(
-          "%s: has %d good and %d bad lines, but %d were taken and %d set aside"
+          "%s: has %s good and %s bad lines, but %s were taken and %s set aside"
               .formatted(now.path(), now.goodLines(), now.deadLetters(), then.goodLines(), kept));
     }
     unchanged.add(now.path());
@@ -169,7 +169,7 @@ public final class Verification {
     work.query(
             "FROM unequal ORDER BY file, line LIMIT " + MOST_LINES_NAMED,
             row ->
-                "%s:%d: %s"
+                "%s:%s: %s"
                     .formatted(
                         row.getString(1), row.getLong(2), describe(row.getLong(3), row.getLong(4))))
         .forEach(this::differs);
@@ -192,7 +192,7 @@ public final class Verification {
   }
 
   private String summary(long rows, long gone) {
-    return "%s in %s: %d curated, %s; %s in the dataset, %s; %s%s"
+    return "%s in %s: %s curated, %s; %s in the dataset, %s; %s%s"
         .formatted(
             counted(goodLines + deadLetters, "line"),
             counted(unchanged.size(), "raw file"),

@@ -130,7 +130,7 @@ public final class Commit {
 
   private boolean fitsDouble(String relation, Column column) {
     return work.count(
-            "%s WHERE %s NOT BETWEEN -%d AND %3$d".formatted(relation, column.quoted(), 1L << 53))
+            "%s WHERE %s NOT BETWEEN -%s AND %3$s".formatted(relation, column.quoted(), 1L << 53))
         == 0;
   }
 

@@ -60,7 +60,7 @@ final class ParquetFiles {
     }
     // DuckDB sees only a number for each partition, so no value can steer where it writes.
     work.execute(
-        "CREATE OR REPLACE TEMP TABLE partitions AS SELECT row_number() OVER () - 1 AS \"wadi part\", * FROM (SELECT DISTINCT %s FROM (%s) LIMIT %d)"
+        "CREATE OR REPLACE TEMP TABLE partitions AS SELECT row_number() OVER () - 1 AS \"wadi part\", * FROM (SELECT DISTINCT %s FROM (%s) LIMIT %s)"
             .formatted(Schema.list(keys, Quote::name), query, MOST_PARTITIONS + 1));
     List<Map<String, String>> partitions =
         work.query(
@@ -69,7 +69,7 @@ final class ParquetFiles {
     if (partitions.size() > MOST_PARTITIONS) {
       throw new OperatorException(
           "TOO_MANY_PARTITIONS",
-          "the new rows have more than %d values of %s; partition by something coarser"
+          "the new rows have more than %s values of %s; partition by something coarser"
               .formatted(MOST_PARTITIONS, keys));
     }
     if (partitions.size() <= 1) {

@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -90,8 +91,11 @@ public final class FileCache implements AutoCloseable {
     if (needed > mostBytes) {
       throw new ConfigurationException(
           "CACHE_TOO_SMALL",
-          "%,d bytes of remote files are needed at once, and the cache holds %,d; read fewer files, or raise the cache's size"
-              .formatted(needed, mostBytes));
+          String.format(
+              Locale.ROOT,
+              "%,d bytes of remote files are needed at once, and the cache holds %,d; read fewer files, or raise the cache's size",
+              needed,
+              mostBytes));
     }
     Stream<Key> leased = copies.values().stream().filter(c -> c.leases > 0).map(c -> c.key);
     if (size(Stream.concat(leased, keys.stream()).toList()) > mostBytes) {

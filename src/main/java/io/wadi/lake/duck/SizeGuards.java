@@ -16,7 +16,7 @@ final class SizeGuards {
   private static final String TEXT =
       """
       CREATE MACRO "wadi count"(n, bytes_each) AS
-        CASE WHEN CAST(n AS DOUBLE) * bytes_each > %d THEN error(%s) ELSE CAST(n AS BIGINT) END;
+        CASE WHEN CAST(n AS DOUBLE) * bytes_each > %s THEN error(%s) ELSE CAST(n AS BIGINT) END;
       CREATE MACRO repeat(v, n) AS
         system.main.repeat(v, "wadi count"(n, greatest(strlen(CAST(v AS VARCHAR)), 1)));
       CREATE MACRO lpad(v, n, fill) AS system.main.lpad(v, CAST("wadi count"(n, 1) AS INTEGER), fill);
@@ -47,7 +47,7 @@ final class SizeGuards {
   static List<String> within(long memoryBytes) {
     long textBytes = memoryBytes / CHUNK_ROWS;
     String refusal =
-        "value too large: repeating or padding may build %d kB, a 2,048th of the memory limit; build less, or raise the limit"
+        "value too large: repeating or padding may build %s kB, a 2,048th of the memory limit; build less, or raise the limit"
             .formatted(textBytes >> 10);
     String span = "(\"wadi measure\"(b) - \"wadi measure\"(a))";
     String stepped = listFits(span + " / nullif(\"wadi measure\"(step), 0)", memoryBytes);
@@ -69,7 +69,7 @@ final class SizeGuards {
     return Streaming.chunkGuard(
         "CAST(8 * least(greatest(%s, 0), 1e12) AS BIGINT)".formatted(elements),
         mostBytes,
-        "value too large: the series and lists of up to 2,048 rows may take %d MB, an eighth of the memory limit; put a long series in FROM"
+        "value too large: the series and lists of up to 2,048 rows may take %s MB, an eighth of the memory limit; put a long series in FROM"
             .formatted(mostBytes >> 20));
   }
 }

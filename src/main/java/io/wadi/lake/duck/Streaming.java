@@ -31,14 +31,14 @@ public final class Streaming {
    */
   public static String heapGuard(String rowBytes) {
     String refusal =
-        "rows too wide: up to 2,048 are fetched at once, and may hold %d MB; select fewer or shorter values, or give Java a larger heap"
+        "rows too wide: up to 2,048 are fetched at once, and may hold %s MB; select fewer or shorter values, or give Java a larger heap"
             .formatted(MOST_CHUNK_BYTES >> 20);
     return chunkGuard(rowBytes, MOST_CHUNK_BYTES, refusal);
   }
 
   /** A condition that is true, or fails once the rows worked on together pass so many bytes. */
   static String chunkGuard(String rowBytes, long mostBytes, String refusal) {
-    return "CASE WHEN %s(%s) <= %d THEN true ELSE error(%s) END"
+    return "CASE WHEN %s(%s) <= %s THEN true ELSE error(%s) END"
         .formatted(Quote.name(RUNNING_SUM), rowBytes, mostBytes, Quote.text(refusal));
   }
 

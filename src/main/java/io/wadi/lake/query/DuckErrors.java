@@ -48,7 +48,7 @@ final class DuckErrors {
     if (message.contains("Maximum line size of") || message.contains("Parallel CSV Reader")) {
       return new OperatorException(
           "LINE_TOO_LONG",
-          "a line is longer than the limit of %d MB, or a quote is never closed%s"
+          "a line is longer than the limit of %s MB, or a quote is never closed%s"
               .formatted(
                   TextReader.LONGEST_LINE / 1_000_000,
                   message.replaceFirst("(?s).*?(\nin [^\n]*)?$", "$1")),

@@ -63,7 +63,7 @@ public final class LakeServer implements AutoCloseable {
 
   /** Tells an operator how to connect. */
   public String greeting() {
-    return "Serving the lake on %s:%d %s TLS; the database and the user are called %s"
+    return "Serving the lake on %s:%s %s TLS; the database and the user are called %s"
         .formatted(
             settings.host(), port(), policy.tls() == null ? "without" : "with", Handshake.NAME);
   }

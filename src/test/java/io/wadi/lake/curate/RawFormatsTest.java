@@ -121,7 +121,7 @@ class RawFormatsTest {
 
   @Test
   void anIndentedObjectIsOneMessageAndItsInnerLinesAreNone() {
-    String indented = "{\r\n  'n': %d,\r\n  'list': [\r\n    {'inner': 1}\r\n  ]\r\n}";
+    String indented = "{\r\n  'n': %s,\r\n  'list': [\r\n    {'inner': 1}\r\n  ]\r\n}";
     List<String> messages = new ArrayList<>();
     // Enough of them to lie across several blocks.
     for (int n = 0; n < 10_000; n++) {

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -69,13 +70,13 @@ class DeltaTableTest {
     try (Workspace work = new Workspace(store)) {
       String name = "_delta_log/%020d.checkpoint.%010d.0000000002.parquet";
       String protocol = "SELECT {minReaderVersion: 1, minWriterVersion: 2} AS protocol";
-      parquet(work, protocol, name.formatted(5, 1));
-      parquet(work, protocol, name.formatted(6, 1));
+      parquet(work, protocol, String.format(Locale.ROOT, name, 5, 1));
+      parquet(work, protocol, String.format(Locale.ROOT, name, 6, 1));
       String struct = ("{'type':'struct','fields':[" + schema + "]}").replace('\'', '"');
       parquet(
           work,
           "SELECT {schemaString: " + Quote.text(struct) + "} AS metaData",
-          name.formatted(5, 2));
+          String.format(Locale.ROOT, name, 5, 2));
     }
     entry(6, add("a.parquet", "null"));
 
@@ -136,7 +137,7 @@ class DeltaTableTest {
         1,
         LongStream.of(1, 2, 3, 4, 5, 6, 7, 8, 20 << 20, 100 << 20)
             .mapToObj(
-                size -> "{'add':{'path':'%d','size':%1$d,'modificationTime':0}}".formatted(size))
+                size -> "{'add':{'path':'%s','size':%1$s,'modificationTime':0}}".formatted(size))
             .toArray(String[]::new));
     Snapshot snapshot = table.snapshot().orElseThrow();
 

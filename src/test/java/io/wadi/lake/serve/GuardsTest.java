@@ -210,11 +210,11 @@ class GuardsTest {
   void rowsThatWouldOverflowTheHeapAreRefusedAndFewerOfThemAreSent() throws Exception {
     // Constants, which DuckDB holds once and its driver would copy for every row.
     String text =
-        "replace(repeat('x', 1000), 'x', repeat('y', %d))"
+        "replace(repeat('x', 1000), 'x', repeat('y', %s))"
             .formatted(Runtime.getRuntime().maxMemory() / 2_000_000);
     try (WireClient client = lake.logIn()) {
       for (String value : List.of(text, text + "::bytea")) {
-        String sql = "select i, " + value + " from generate_series(1, %d) i";
+        String sql = "select i, " + value + " from generate_series(1, %s) i";
         assertThat(rows(client.simple(sql.formatted(3000))).get(0)).contains("54000", "too wide");
         assertThat(client.simple(sql.formatted(2))).filteredOn(r -> r.type() == 'D').hasSize(2);
       }

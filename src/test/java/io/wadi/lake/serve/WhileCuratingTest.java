@@ -95,7 +95,7 @@ class WhileCuratingTest {
   /** Each run adds a file to each of three days. */
   private void curate(int run, String more) throws IOException {
     String line =
-        "{\"EnqueuedTimeUtc\":\"2026-03-0%dT10:00:00.0000000Z\",\"Properties\":{},\"SystemProperties\":{},\"Body\":{\"device\":\"d%d\",\"seq\":%d%s}}\n";
+        "{\"EnqueuedTimeUtc\":\"2026-03-0%sT10:00:00.0000000Z\",\"Properties\":{},\"SystemProperties\":{},\"Body\":{\"device\":\"d%s\",\"seq\":%s%s}}\n";
     Files.writeString(
         Files.createDirectories(root.resolve("raw")).resolve(run + ".json"),
         IntStream.range(run * ROWS, (run + 1) * ROWS)
