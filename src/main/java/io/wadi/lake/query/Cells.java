@@ -4,12 +4,13 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
@@ -73,9 +74,11 @@ public final class Cells {
       case "TIME" -> DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) value);
       case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" ->
           TIMESTAMP.format(rows.getObject(column, LocalDateTime.class));
-      case "TIMESTAMP WITH TIME ZONE" ->
-          TIMESTAMP.format(((OffsetDateTime) value).withOffsetSameInstant(ZoneOffset.UTC))
-              + "+00:00";
+      case "TIMESTAMP WITH TIME ZONE" -> {
+        // The driver's object is an hour off around a change of this machine's clocks.
+        Instant instant = Instant.EPOCH.plus(rows.getLong(column), ChronoUnit.MICROS);
+        yield TIMESTAMP.format(instant.atOffset(ZoneOffset.UTC)) + "+00:00";
+      }
       default ->
           value instanceof BigDecimal number ? number.toPlainString() : rows.getString(column);
     };

@@ -92,12 +92,13 @@ final class ServedLake implements AutoCloseable {
         "--partition-by=" + partitions);
   }
 
-  static void wadi(Object... arguments) {
+  static String wadi(Object... arguments) {
     StringWriter said = new StringWriter();
     String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
     assertThat(Wadi.execute(new PrintWriter(said), new PrintWriter(said), words))
         .as(said::toString)
         .isZero();
+    return said.toString();
   }
 
   int port() {
