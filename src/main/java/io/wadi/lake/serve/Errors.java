@@ -36,7 +36,7 @@ final class Errors {
           kind("Binder Error: .* GROUP BY", SqlState.GROUPING_ERROR),
           kind("Parser Error", SqlState.SYNTAX_ERROR),
           kind("Out of Range Error|Conversion Error: .* out of range", SqlState.OUT_OF_RANGE),
-          kind("Conversion Error", SqlState.BAD_TEXT),
+          kind("Conversion Error|Invalid Input Error: invalid input syntax", SqlState.BAD_TEXT),
           kind("Invalid Input Error", SqlState.DATA_EXCEPTION),
           kind("Out of Memory Error", SqlState.OUT_OF_MEMORY),
           kind("^QUERY_(CANCELLED|TIMEOUT)", SqlState.CANCELED),

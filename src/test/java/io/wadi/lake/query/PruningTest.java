@@ -3,6 +3,9 @@ package io.wadi.lake.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.wadi.lake.serve.dialect.Catalog;
+import io.wadi.lake.serve.dialect.Lexer;
+import io.wadi.lake.serve.dialect.Translator;
 import io.wadi.store.Store;
 import io.wadi.store.Stores;
 import io.wadi.testing.Azurite;
@@ -17,6 +20,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -168,6 +172,17 @@ class PruningTest {
                 "SELECT SUM(n) FROM OPENROWSET(BULK 'datasets/curated/', FORMAT = 'DELTA') WITH (device varchar(2), n int) r WHERE device = 'D0'"))
         .isEqualTo("20");
     assertThat(lake.files.filesRead()).isEqualTo(5);
+  }
+
+  @Test
+  void aStringThatTheEndpointReadsByTypeStillChoosesFiles() throws SQLException {
+    String sql = "select n from curated where date >= '2026-03-09 +01' and device in ('d1', '1.5')";
+    try (Translator translator = new Translator()) {
+      Catalog catalog = new Catalog(List::of, Map::of, 0);
+      assertThat(lake.duck(translator.translate(Lexer.statements(sql).get(0), List.of(), catalog)))
+          .isEqualTo("9");
+    }
+    assertThat(lake.files.filesRead()).isOne();
   }
 
   @Test

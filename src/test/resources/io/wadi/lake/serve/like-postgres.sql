@@ -70,6 +70,16 @@ select date_part('second', "Time") a, date_part('epoch', "Time") b, date_part('d
 select date_trunc('day', "Time") a, "Time"::date b, to_char("Time", 'YYYY-MM-DD"T"HH24:MI:SS.MS Dy Mon') c, "Time" - timestamp '2026-03-01' d from readings order by "Seq"
 select date_bin('15 minutes', timestamp '2026-03-07 14:20:00', timestamp '2026-01-01') a, to_date('07/03/2026', 'DD/MM/YYYY') b, to_timestamp(1772892309) c
 
+select "Time"::time a, cast("Time" at time zone 'UTC' as time) b, '10:00'::text::time c from readings order by "Seq"
+select date '2026-03-07 +01' a, timestamp '2026-03-07 -05' b, timestamptz '2026-03-07 +05:30' c, timestamptz '2026-03-07 10:00:00 +01' d, date '0044-03-15 BC +01' e
+
+-- A string is read for the type that it is compared with
+select "Cost" = '1.254' a, "Cost" > '1.246' b, '1.254' <= "Cost" c, "Cost" in ('1.254', '2.5') d, "Cost" between '1.251' and '25e-1' e, "Cost" = '1.250' f, "Cost" = '1.3' g from readings order by "Seq"
+select "Cost" = any('{1.254,2.500}') a, "Cost" is distinct from '1.254' b, case "Cost" when '1.254' then 1 end c, "Cost" not in ('1.254', null), "Temperature" = '20.5' e from readings order by "Seq"
+select "Cost" < '1.254' a, sum("Seq") > '1.5' b, (select max("Cost") from readings) = '2.504' c from readings group by "Cost" < '1.254' having count(*) > '0' order by 1
+select x = '1.50' a, x in ('a', '1.5', '2026-03-07 +01') b, x < '2026-03-07 10:00+01' c, null = '1.5' d from (values ('1.5'), ('2026-03-07 +01')) t(x)
+select "Time" >= '2026-03-08 +01' a, "Time" in ('2026-03-07 19:00-05') b, "Time"::timestamp = '2026-03-08 +01' c, "Time"::date between '0044-03-15 BC +01' and '2026-03-07 -05' d from readings order by "Seq"
+
 -- What reports compute
 select extract(dow from "Time")::int a, extract(doy from "Time")::int b, extract(week from "Time")::int c, extract(quarter from "Time")::int d from readings order by "Seq"
 select strpos("DeviceId", '2')::int a, position('1' in "DeviceId")::int b, char_length("DeviceId")::int c, left("DeviceId", -1) d, "DeviceId" || "Seq" e from readings order by "Seq"
@@ -115,3 +125,7 @@ show nothing
 select 1/("Seq"-1) from readings order by "Seq"
 select 1.5::float8/("Seq"-1) from readings order by "Seq"
 select 1%("Seq"-1) from readings order by "Seq"
+select 1 from readings where "Seq" = '1.5'
+select 1 from readings where "Seq" in ('1', '2.0')
+select 1 from readings where "Seq" = any('{1.5}')
+select '1.5'::int

@@ -18,7 +18,13 @@ final class Casts {
   /** Followed by a length, the name that {@link Spelling} gives to {@code varchar(n)}. */
   static final String CUT_TO = "text cut to ";
 
-  private static final int MAX_PRECISION = 38;
+  static final String INSTANT = "TIMESTAMP WITH TIME ZONE";
+
+  /** A pattern for the types that a client sees as integers. */
+  static final String INTEGERS = "U?(TINYINT|SMALLINT|INTEGER)|BIGINT";
+
+  static final int MAX_PRECISION = 38;
+
   private static final int FREE_SCALE = 12;
   private static final int MAX_ELEMENTS = 50_000;
   private static final Pattern NUMBER =
@@ -51,15 +57,23 @@ final class Casts {
       return expansion.expression(
           "::varchar(n)", operand, Trees.string(typeName.substring(CUT_TO.length())));
     }
+    String target = type.path("id").asText();
     if (text == null) {
-      return type.path("id").asText().equals("DECIMAL") ? toNumeric(operand, cast) : cast;
+      return switch (target) {
+        case "DECIMAL" -> toNumeric(operand, cast);
+        case "TIME" -> toTime(operand, cast);
+        default -> cast;
+      };
     }
-    return switch (type.path("id").asText()) {
+    if (target.matches(INTEGERS) && isFraction(text) && !cast.path("try_cast").asBoolean()) {
+      throw SqlState.BAD_TEXT.error(notAnInteger(text));
+    }
+    return switch (target) {
       case "LIST" -> text.startsWith("{") ? cast.set("child", list(text, cast)) : cast;
       case "BLOB" -> text.startsWith("\\x") ? expansion.expression("::bytea", operand) : cast;
       case "DECIMAL" -> numeric(text.strip(), cast);
-      case "DATE", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" ->
-          cast.set("child", Trees.string(moment(text)));
+      case "DATE", "TIMESTAMP", INSTANT ->
+          cast.set("child", Trees.string(Moments.withOffset(text)));
       default -> cast;
     };
   }
@@ -94,10 +108,21 @@ final class Casts {
     type.forEach(Casts::dropArraySizes);
   }
 
-  /** DuckDB wants the era after the date, and seconds before an offset. */
-  private static String moment(String text) {
-    return text.replaceFirst("^([-\\d]++)(.*) BC$", "$1 (BC)$2")
-        .replaceFirst("([ T]\\d\\d?:\\d\\d) ?([-+Z])", "$1:00$2");
+  /** Whether it is a number with a point or an exponent, which DuckDB would round to fit. */
+  static boolean isFraction(String text) {
+    return NUMBER.matcher(text.strip()).matches() && !text.strip().matches("[-+]?\\d+");
+  }
+
+  static String notAnInteger(String text) {
+    return "invalid input syntax for type integer: \"" + text + "\"";
+  }
+
+  /** DuckDB finds the time of day only of a timestamp without a zone. */
+  private ObjectNode toTime(JsonNode operand, ObjectNode cast) throws SQLException {
+    JsonNode ofInstant = withOperand(cast, expansion.expression("::timestamp", operand));
+    return Trees.hasPlaceholder(operand)
+        ? cast
+        : expansion.byType(operand, INSTANT, ofInstant, cast);
   }
 
   private ObjectNode list(String literal, ObjectNode cast) throws SQLException {

@@ -31,6 +31,12 @@ final class Expansion {
     return Trees.JSON.createObjectNode().setAll((ObjectNode) expression);
   }
 
+  /** One of two expressions, by whether the subject's type matches the pattern. */
+  ObjectNode byType(JsonNode subject, String types, JsonNode then, JsonNode otherwise)
+      throws SQLException {
+    return expression("by type", subject, Trees.string(types), then, otherwise);
+  }
+
   JsonNode query(String template, List<JsonNode> arguments) throws SQLException {
     return fill(template, arguments, catalog);
   }

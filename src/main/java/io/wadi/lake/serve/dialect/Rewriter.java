@@ -16,11 +16,13 @@ final class Rewriter {
   private final Expansion expansion;
   private final Calls calls;
   private final Casts casts;
+  private final Comparisons comparisons;
 
   Rewriter(Templates templates, Catalog catalog) {
     expansion = new Expansion(templates, catalog);
     calls = new Calls(expansion, catalog);
     casts = new Casts(expansion, catalog);
+    comparisons = new Comparisons(expansion);
   }
 
   @SuppressWarnings("ReferenceEquality") // whether a node was replaced, not whether it is alike
@@ -56,14 +58,14 @@ final class Rewriter {
     return switch (node.path("type").asText()) {
       case "FUNCTION", "WINDOW_AGGREGATE" -> calls.change(node);
       case "OPERATOR_CAST" -> casts.change(node);
-      case "SUBQUERY" -> casts.anyOfLiteral(node);
+      case "SUBQUERY" -> comparisons.change(casts.anyOfLiteral(node));
       case "BASE_TABLE" -> table(node);
       case "COLUMN_REF" -> column(node);
       case "DESCENDING" ->
           node.path("null_order").asText().equals("ORDER_DEFAULT")
               ? node.put("null_order", "NULLS FIRST")
               : node;
-      default -> node;
+      default -> comparisons.change(node);
     };
   }
 

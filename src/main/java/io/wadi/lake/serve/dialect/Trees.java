@@ -78,6 +78,11 @@ final class Trees implements AutoCloseable {
     return expression.at(expression.has("cast_type") ? "/cast_type/id" : "/value/type/id").asText();
   }
 
+  /** Only a query that is not run has one, and DuckDB must be left to find its type. */
+  static boolean hasPlaceholder(JsonNode expression) {
+    return expression.findValuesAsText("class").contains("PARAMETER");
+  }
+
   @Override
   public synchronized void close() throws SQLException {
     try (duck) {

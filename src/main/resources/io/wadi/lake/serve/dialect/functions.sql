@@ -87,6 +87,10 @@ few digits: CAST("a number" AS DECIMAL(15, 6));
 all digits: CASE typeof("a number") WHEN 'DOUBLE' THEN printf($1, CAST("a number" AS DOUBLE))
   WHEN 'FLOAT' THEN printf('%.6g', CAST("a number" AS DOUBLE)) ELSE CAST("a number" AS VARCHAR) END;
 ::double: CAST($1 AS DOUBLE);
+::timestamp: CAST($1 AS TIMESTAMP);
+::widest numeric: CAST($1 AS DECIMAL(38, 0));
+by type: CASE WHEN regexp_full_match(typeof($1), $2) THEN $3 ELSE $4 END;
+error: error($1);
 
 -- The session.
 version/0: 'PostgreSQL ' || ($settings ->> 'server_version') || ', as spoken by Wadi over DuckDB ' || version();
