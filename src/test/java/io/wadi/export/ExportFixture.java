@@ -91,6 +91,27 @@ abstract class ExportFixture {
     assertFilesGiveOrders();
   }
 
+  /** Updates the rows of two keys, which are given as SQL, and deletes the second. */
+  void assertKeysAreTracked(String type, String first, String second) {
+    recreateOrders(type, "(%s, 1), (%s, 2)".formatted(first, second));
+    sql.execute("UPDATE Orders SET amount = amount + 10");
+    poll();
+    assertThat(orders().lastChanges()).hasSize(2).allMatch(row -> row.matches(".*\\|1[12]\\|U"));
+
+    sql.execute("DELETE FROM Orders WHERE amount = 12");
+    poll();
+    assertThat(orders().rows()).singleElement().asString().endsWith("|11");
+    assertThat(verify().examples()).isEmpty();
+  }
+
+  private void recreateOrders(String keyType, String rows) {
+    sql.execute(
+        "DROP TABLE Orders",
+        "CREATE TABLE Orders (id " + keyType + " PRIMARY KEY, amount int)",
+        "INSERT INTO Orders VALUES " + rows);
+    poll();
+  }
+
   /** The name of one of the two tables that triggers keep, by its start. */
   String ownTable(String start) {
     return sql.rows(

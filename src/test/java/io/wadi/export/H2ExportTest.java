@@ -55,6 +55,11 @@ class H2ExportTest extends ExportContract {
     }
 
     @Test
+    void keyWhoseElementsAreNullIsNotTakenForADeletedRow() {
+      assertKeysAreTracked("int ARRAY", "ARRAY[NULL]", "ARRAY[1, NULL]");
+    }
+
+    @Test
     void busyWritersCauseNoLossAndNoReload() throws SQLException {
       sql.execute(Writers.CREATE_TABLE);
       options.setTables("Stock");

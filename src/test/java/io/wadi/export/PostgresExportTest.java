@@ -48,6 +48,12 @@ class PostgresExportTest extends ExportContract {
     }
 
     @Test
+    void keyWhoseFieldsAreNullIsNotTakenForADeletedRow() {
+      sql.execute("CREATE TYPE pair AS (a int, b int)");
+      assertKeysAreTracked("pair", "'(,)'", "'(1,)'");
+    }
+
+    @Test
     void readOnlyLoginIsToldItsGrantsAndThenExports() {
       poll();
       Sql owner = logInWith("SELECT ON Orders");

@@ -196,6 +196,6 @@ final class H2Feed extends TriggerFeed {
 
   @Override
   Selects selects() {
-    return new Selects(catalog);
+    return new H2Selects(catalog);
   }
 }

@@ -230,15 +230,6 @@ final class PostgresFeed extends TriggerFeed {
 
   @Override
   Selects selects() {
-    return new Selects(catalog) {
-      @Override
-      String readable(String value, Column column) {
-        return switch (column.kind()) {
-          case BOOLEAN -> value + "::text";
-          case BINARY -> "translate(encode(" + value + ", 'base64'), chr(10), '')";
-          case PLAIN, TEXT -> column.type().equals("money") ? value + "::numeric" : value;
-        };
-      }
-    };
+    return new PostgresSelects(catalog);
   }
 }

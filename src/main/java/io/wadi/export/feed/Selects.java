@@ -71,6 +71,15 @@ class Selects {
     return value;
   }
 
+  /** Whether a join found no row, by a column of its key. */
+  String isGone(String key) {
+    return key + " IS NULL";
+  }
+
+  String same(String key, String other) {
+    return key + " = " + other;
+  }
+
   String concatenate(List<String> texts) {
     return String.join(" || ", texts);
   }
@@ -93,7 +102,7 @@ class Selects {
     List<String> values = new ArrayList<>();
     List<String> names = new ArrayList<>();
     List<Kind> kinds = new ArrayList<>();
-    String gone = stored(table.key().get(0)) + " IS NULL";
+    String gone = isGone(stored(table.key().get(0)));
     for (Column column : table.columns()) {
       String value =
           column.key()
@@ -122,7 +131,7 @@ class Selects {
 
   final String sameKey(SourceTable table, Function<Column, String> changedKey) {
     return table.key().stream()
-        .map(column -> stored(column) + " = " + changedKey.apply(column))
+        .map(column -> same(stored(column), changedKey.apply(column)))
         .collect(joining(" AND "));
   }
 
