@@ -54,6 +54,21 @@ class PostgresExportTest extends ExportContract {
     }
 
     @Test
+    void moneyIsANumberInDomainsAndArraysToo() {
+      sql.execute(
+          "CREATE DOMAIN cash AS money; CREATE DOMAIN price AS cash",
+          "CREATE TABLE Prices (id price PRIMARY KEY, m money, a money[], p price[])",
+          "INSERT INTO Prices VALUES (1234.5, 1234.5, '{-1234.5}', '{1234.5}'), (1, 1, NULL, NULL)");
+      options.setTables("Prices");
+      poll();
+      sql.execute("DELETE FROM Prices WHERE a IS NULL");
+      poll();
+
+      assertThat(Replica.of(store, "Prices").rows())
+          .containsExactly("1234.50|1234.50|{-1234.50}|{1234.50}");
+    }
+
+    @Test
     void readOnlyLoginIsToldItsGrantsAndThenExports() {
       poll();
       Sql owner = logInWith("SELECT ON Orders");

@@ -138,12 +138,12 @@ public abstract class Feed {
 
   /** The whole table, in at most so many shares, which may be read side by side. */
   public List<Select> allRows(SourceTable table, int mostShares) throws SQLException {
-    return List.of(selects().allRows(table, from(table)));
+    return List.of(selects(table).allRows(table, from(table)));
   }
 
   /** One row for each key that has changed, with the values that it has now. */
   public final Select changes(SourceTable table, Position from, Position to) throws SQLException {
-    return selects().changes(table, from(table), changeSource(table, from, to), tracking);
+    return selects(table).changes(table, from(table), changeSource(table, from, to), tracking);
   }
 
   public void read(Select select, RowSink rows) throws SQLException, IOException {
@@ -218,6 +218,11 @@ public abstract class Feed {
   abstract String startSnapshot() throws SQLException;
 
   abstract Selects selects();
+
+  /** For reading a table, where that takes more than its columns say. */
+  Selects selects(SourceTable table) throws SQLException {
+    return selects();
+  }
 
   abstract Selects.ChangeSource changeSource(SourceTable table, Position from, Position to)
       throws SQLException;

@@ -1,5 +1,7 @@
 package io.wadi.export.feed;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.wadi.export.csv.RowSink;
 import io.wadi.export.feed.SourceTable.Column;
 import io.wadi.sql.dialect.Session;
@@ -7,6 +9,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
@@ -230,6 +233,26 @@ final class PostgresFeed extends TriggerFeed {
 
   @Override
   Selects selects() {
-    return new PostgresSelects(catalog);
+    return new PostgresSelects(catalog, Map.of());
+  }
+
+  /** Finds money beneath any domains, and beneath one array. */
+  @Override
+  Selects selects(SourceTable table) throws SQLException {
+    String query =
+        """
+        WITH RECURSIVE layers AS (
+          SELECT attname, atttypid AS type, '' AS brackets FROM pg_attribute WHERE attrelid = %s
+          UNION ALL
+          SELECT attname, greatest(typbasetype, typelem),
+            brackets || CASE WHEN typtype = 'd' THEN '' ELSE '[]' END
+          FROM layers JOIN pg_type ON oid = type WHERE typtype = 'd' OR typcategory = 'A')
+        SELECT attname, '::numeric' || brackets FROM layers
+        WHERE type = 'money'::regtype AND brackets IN ('', '[]')"""
+            .formatted(oid(table));
+    Map<String, String> casts =
+        session.query(query, row -> Map.entry(row.getString(1), row.getString(2))).stream()
+            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    return new PostgresSelects(catalog, casts);
   }
 }

@@ -2,11 +2,16 @@ package io.wadi.export.feed;
 
 import io.wadi.export.feed.SourceTable.Column;
 import io.wadi.sql.dialect.Catalog;
+import java.util.Map;
 
 /** How PostgreSQL's types are read and compared. */
 final class PostgresSelects extends Selects {
-  PostgresSelects(Catalog catalog) {
+  /** By name, the casts of columns whose own text has the server's currency sign and separators. */
+  private final Map<String, String> casts;
+
+  PostgresSelects(Catalog catalog, Map<String, String> casts) {
     super(catalog);
+    this.casts = casts;
   }
 
   @Override
@@ -14,7 +19,7 @@ final class PostgresSelects extends Selects {
     return switch (column.kind()) {
       case BOOLEAN -> value + "::text";
       case BINARY -> "translate(encode(" + value + ", 'base64'), chr(10), '')";
-      case PLAIN, TEXT -> column.type().equals("money") ? value + "::numeric" : value;
+      case PLAIN, TEXT -> value + casts.getOrDefault(column.name(), "");
     };
   }
 
