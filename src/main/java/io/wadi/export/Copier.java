@@ -23,10 +23,16 @@ record Copier(Feed feed, Sessions sessions, ExportSettings settings) {
   /** Where the files go. */
   record Target(TableFolder folder, Draft<Publication> draft, long generation, long manifest) {}
 
-  Map<String, Long> changes(Select select, Target target) throws SQLException, IOException {
-    CsvParts parts = parts(select, target, "changes", 0);
-    feed.read(select, parts);
-    return parts.finish();
+  /** The last query's files are numbered 01, and those of one before it 00. */
+  Map<String, Long> changes(List<Select> selects, Target target) throws SQLException, IOException {
+    Map<String, Long> rows = new TreeMap<>();
+    int share = 1 - selects.size();
+    for (Select select : selects) {
+      CsvParts parts = parts(select, target, "changes", share++);
+      feed.read(select, parts);
+      rows.putAll(parts.finish());
+    }
+    return rows;
   }
 
   /** The marker is the last file, so it is seen only once all the others are. */

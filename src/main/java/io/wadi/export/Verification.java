@@ -8,6 +8,7 @@ import io.wadi.export.csv.RowSink;
 import io.wadi.export.feed.Feed;
 import io.wadi.export.feed.Loss;
 import io.wadi.export.feed.Position;
+import io.wadi.export.feed.Select;
 import io.wadi.export.feed.SourceTable;
 import io.wadi.store.Checksums;
 import io.wadi.store.Manifest;
@@ -99,9 +100,9 @@ final class Verification {
     if (loss.isPresent()) {
       faults.add("the next poll has to start a new generation, since " + loss.get().cause());
     } else {
-      feed.read(
-          feed.changes(table, last.position(), now.openEnded()),
-          sink(rows, Side.PENDING, last.dialect()));
+      for (Select changes : feed.changes(table, last.position(), now.openEnded())) {
+        feed.read(changes, sink(rows, Side.PENDING, last.dialect()));
+      }
     }
     feed.read(feed.allRows(table, 1).get(0), sink(rows, Side.TABLE, last.dialect()));
   }

@@ -112,6 +112,27 @@ abstract class ExportFixture {
     poll();
   }
 
+  /** With the two spellings in separate files, it does not matter how a reader compares keys. */
+  void assertRespellingIsExported(String type, String was, String is) {
+    String respell = "UPDATE Orders SET id = '%s'";
+    recreateOrders(type, "('" + was + "', 1)");
+    sql.execute(respell.formatted(is));
+    assertThat(verify().differing()).isZero();
+    poll();
+    assertThat(orders().rows()).containsExactly(is + "|1");
+    assertThat(orders().lastChanges()).containsExactly(is + "|1|I");
+    assertThat(verify().examples()).isEmpty();
+
+    sql.execute(respell.formatted(was), respell.formatted(is));
+    poll();
+    assertThat(orders().lastChanges()).containsExactly(is + "|1|U");
+
+    sql.execute(respell.formatted(was), "DELETE FROM Orders");
+    poll();
+    assertThat(orders().rows()).isEmpty();
+    assertThat(verify().examples()).isEmpty();
+  }
+
   /** The name of one of the two tables that triggers keep, by its start. */
   String ownTable(String start) {
     return sql.rows(

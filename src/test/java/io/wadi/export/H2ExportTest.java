@@ -15,6 +15,8 @@ import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class H2ExportTest extends ExportContract {
   H2ExportTest() {
@@ -57,6 +59,15 @@ class H2ExportTest extends ExportContract {
     @Test
     void keyWhoseElementsAreNullIsNotTakenForADeletedRow() {
       assertKeysAreTracked("int ARRAY", "ARRAY[NULL]", "ARRAY[1, NULL]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+      "varchar_ignorecase, a, A",
+      "timestamp with time zone, 2026-01-01 01:00:00+01, 2026-01-01 00:00:00+00"
+    })
+    void respelledKeyIsDeletedAndThenInserted(String type, String was, String is) {
+      assertRespellingIsExported(type, was, is);
     }
 
     @Test

@@ -9,6 +9,8 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PostgresExportTest extends ExportContract {
   PostgresExportTest() {
@@ -66,6 +68,19 @@ class PostgresExportTest extends ExportContract {
 
       assertThat(Replica.of(store, "Prices").rows())
           .containsExactly("1234.50|1234.50|{-1234.50}|{1234.50}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+      "citext, a, A, CREATE EXTENSION citext",
+      "numeric, 1.0, 1.00, SELECT 1",
+      "float8, 0, -0, SELECT 1",
+      "bpchar, a, 'a ', SELECT 1",
+      "interval, P1D, PT24H, SELECT 1"
+    })
+    void respelledKeyIsDeletedAndThenInserted(String type, String was, String is, String setUp) {
+      sql.execute(setUp);
+      assertRespellingIsExported(type, was, is);
     }
 
     @Test

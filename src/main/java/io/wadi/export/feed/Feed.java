@@ -141,8 +141,9 @@ public abstract class Feed {
     return List.of(selects(table).allRows(table, from(table)));
   }
 
-  /** One row for each key that has changed, with the values that it has now. */
-  public final Select changes(SourceTable table, Position from, Position to) throws SQLException {
+  /** One row for each key that has changed, with its values now. The queries apply in order. */
+  public final List<Select> changes(SourceTable table, Position from, Position to)
+      throws SQLException {
     return selects(table).changes(table, from(table), changeSource(table, from, to), tracking);
   }
 

@@ -3,6 +3,7 @@ package io.wadi.export.feed;
 import io.wadi.export.feed.SourceTable.Column;
 import io.wadi.sql.dialect.Catalog;
 import java.util.Map;
+import java.util.Optional;
 
 /** How PostgreSQL's types are read and compared. */
 final class PostgresSelects extends Selects {
@@ -27,5 +28,11 @@ final class PostgresSelects extends Selects {
   @Override
   String isGone(String key) {
     return "num_nulls(" + key + ") = 1";
+  }
+
+  /** A cast would drop trailing blanks. */
+  @Override
+  Optional<String> spelling(String key) {
+    return Optional.of("concat(" + key + ") COLLATE \"C\"");
   }
 }

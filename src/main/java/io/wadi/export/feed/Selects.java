@@ -9,6 +9,7 @@ import io.wadi.sql.dialect.Catalog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -31,6 +32,8 @@ class Selects {
           "binary large object",
           "image",
           "java_object");
+  private static final Set<String> ONE_SPELLING =
+      Set.of("tinyint", "smallint", "integer", "bigint", "boolean", "date", "uuid");
 
   final Catalog catalog;
 
@@ -80,6 +83,20 @@ class Selects {
     return key + " = " + other;
   }
 
+  /** What tells apart equal keys that are written differently, such as 1.0 and 1.00. */
+  Optional<String> spelling(String key) {
+    return Optional.empty();
+  }
+
+  /** Those of the key's columns that may have more than one. */
+  final List<String> spellings(SourceTable table, Function<Column, String> key) {
+    return table.key().stream()
+        .filter(column -> column.kind() != Kind.BINARY)
+        .filter(column -> !ONE_SPELLING.contains(column.type().toLowerCase(Locale.ROOT)))
+        .flatMap(column -> spelling(key.apply(column)).stream())
+        .toList();
+  }
+
   String concatenate(List<String> texts) {
     return String.join(" || ", texts);
   }
@@ -95,19 +112,47 @@ class Selects {
   }
 
   /**
+   * The changes, in the order in which to apply them. Old spellings of keys that are still there
+   * are deleted apart and first, which is right however a reader compares keys.
+   */
+  final List<Select> changes(
+      SourceTable table, String from, ChangeSource source, Tracking tracking) {
+    String gone = isGone(stored(table.key().get(0)));
+    Select current = changes(table, from, source, tracking, gone, this::stored);
+    List<String> spellings = spellings(table, this::stored);
+    if (spellings.isEmpty()) {
+      return List.of(current);
+    }
+    String stands =
+        "(%s OR (%s) = (%s))"
+            .formatted(
+                gone,
+                String.join(", ", spellings),
+                String.join(", ", spellings(table, source.key())));
+    Function<Column, String> nothing = column -> "CASE WHEN FALSE THEN " + stored(column) + " END";
+    Select respelled = changes(table, from, source, tracking, "TRUE", nothing);
+    return List.of(respelled.where("NOT " + stands), current.where(stands));
+  }
+
+  /**
    * Whether a row is there decides the operation, so that the two agree even without a snapshot. A
    * deleted row's key comes from the change.
    */
-  final Select changes(SourceTable table, String from, ChangeSource source, Tracking tracking) {
+  private Select changes(
+      SourceTable table,
+      String from,
+      ChangeSource source,
+      Tracking tracking,
+      String gone,
+      Function<Column, String> row) {
     List<String> values = new ArrayList<>();
     List<String> names = new ArrayList<>();
     List<Kind> kinds = new ArrayList<>();
-    String gone = isGone(stored(table.key().get(0)));
     for (Column column : table.columns()) {
       String value =
           column.key()
-              ? "COALESCE(" + stored(column) + ", " + source.key().apply(column) + ")"
-              : stored(column);
+              ? "COALESCE(" + row.apply(column) + ", " + source.key().apply(column) + ")"
+              : row.apply(column);
       values.add(readable(value, column));
       names.add(column.name());
       kinds.add(column.kind());

@@ -8,6 +8,7 @@ import io.wadi.sql.dialect.Session;
 import io.wadi.sql.dialect.TableName;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -157,6 +158,8 @@ abstract class TriggerFeed extends Feed {
     ChangeLog log = log(table);
     List<Column> key = table.key();
     String keys = key.stream().map(log::keyColumn).collect(joining(", "));
+    List<String> groups = new ArrayList<>(List.of(keys));
+    groups.addAll(selects().spellings(table, log::keyColumn));
     String changed =
         tracking.changedColumns()
             ? ", CASE WHEN COUNT(changed) = COUNT(*) THEN STRING_AGG(DISTINCT changed, '') END"
@@ -165,7 +168,7 @@ abstract class TriggerFeed extends Feed {
     return new Selects.ChangeSource(
         log.fill(
             "(SELECT %s, SUM(delta) AS delta%s FROM {log} WHERE %s GROUP BY %s)",
-            keys, changed, between(from, to), keys),
+            keys, changed, between(from, to), String.join(", ", groups)),
         column -> "c." + log.keyColumn(column),
         Long.toString(to.version()),
         "c.delta > 0",
