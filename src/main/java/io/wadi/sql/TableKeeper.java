@@ -192,13 +192,26 @@ final class TableKeeper {
   }
 
   /** Only a whole number has one spelling: the float key 2 also came as 2.0, and as "2.00". */
-  private static boolean respellsKey(Change change, Table table, TableSettings settings) {
+  private boolean respellsKey(Change change, Table table, TableSettings settings)
+      throws SQLException {
     return change.to() == ValueType.STRING
         && change.from() != null
         && change.from() != ValueType.BIGINT
-        && settings.key().stream()
+        && keyColumns(table.place(), settings).stream()
             .map(table.columnFinder())
             .anyMatch(key -> key != null && key.name().equals(change.column()));
+  }
+
+  /** Those of any output to the table. The primary key stands for outputs in other processes. */
+  private Set<String> keyColumns(Table.Place place, TableSettings settings) throws SQLException {
+    Set<String> columns = new HashSet<>(settings.key());
+    columns.addAll(catalog.primaryKey(place));
+    for (TableSettings output : expectations.keySet()) {
+      if (catalog.find(TableName.parse(output.table())).equals(Optional.of(place))) {
+        columns.addAll(output.key());
+      }
+    }
+    return columns;
   }
 
   private void giveUp(Change change, TableSettings settings, String reason) {

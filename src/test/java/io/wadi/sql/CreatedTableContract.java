@@ -162,6 +162,30 @@ abstract class CreatedTableContract extends DatabaseFixture {
   }
 
   @Test
+  void outputWithoutAKeyLeavesThePrimaryKeyItsType() {
+    write(upsert("v"), values(2.0));
+
+    write(READINGS, values("n/a"));
+
+    assertThat(refused("v")).containsExactly("n/a");
+    write(upsert("v"), values("2.00"));
+    assertThat(count()).isOne();
+  }
+
+  @Test
+  void outputWithoutAKeyLeavesTheKeyOfAnotherOutputItsType() {
+    Instant time = Instant.parse("2026-03-07T14:05:00.1234567Z");
+    database.check(upsert("v"), Map.of(), true);
+    write(READINGS, values(time));
+
+    write(READINGS, values("soon"));
+
+    assertThat(refused("v")).containsExactly("soon");
+    write(upsert("v"), values(time));
+    assertThat(count()).isOne();
+  }
+
+  @Test
   void wholeKeyThatBecomesTextStillFindsItsRows() {
     assumeThat(server).as("its key cannot change type").isNotEqualTo(Server.SQL_SERVER);
     write(upsert("v"), values(1L));

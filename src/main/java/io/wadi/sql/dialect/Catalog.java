@@ -91,6 +91,18 @@ public abstract class Catalog {
         row.getBoolean("IS_GENERATED") ? Column.Fill.GENERATED : fill);
   }
 
+  /** The names of its columns, if the table has one. */
+  public List<String> primaryKey(Place place) throws SQLException {
+    List<String> columns = new ArrayList<>();
+    try (ResultSet row =
+        session.connection().getMetaData().getPrimaryKeys(null, place.schema(), place.name())) {
+      while (row.next()) {
+        columns.add(row.getString("COLUMN_NAME"));
+      }
+    }
+    return columns;
+  }
+
   /** Creates the schema too, if it is missing. */
   public void create(TableName name, TableDesign design) throws SQLException {
     TableName.Part part = name.schema();
