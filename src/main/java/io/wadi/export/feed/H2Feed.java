@@ -38,7 +38,8 @@ final class H2Feed extends TriggerFeed {
   String tablesQuery() {
     return """
     SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES
-    WHERE TABLE_TYPE = 'BASE TABLE' AND UPPER(TABLE_SCHEMA) <> 'INFORMATION_SCHEMA'""";
+    WHERE TABLE_TYPE = 'BASE TABLE'
+      AND TABLE_SCHEMA NOT IN ('INFORMATION_SCHEMA', 'information_schema')""";
   }
 
   @Override

@@ -25,7 +25,8 @@ final class H2Catalog extends Catalog {
     return session.query(
         """
           SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES
-          WHERE LOWER(TABLE_NAME) = LOWER(?) AND (NOT ? OR TABLE_SCHEMA = CURRENT_SCHEMA)""",
+          WHERE %s AND (NOT ? OR TABLE_SCHEMA = CURRENT_SCHEMA)"""
+            .formatted(inAnyCase("TABLE_NAME")),
         row -> new Place(row.getString(1), row.getString(2)),
         name,
         unqualified);
@@ -33,7 +34,12 @@ final class H2Catalog extends Catalog {
 
   @Override
   String schemasQuery() {
-    return "SELECT SCHEMA_NAME FROM INFORMATION_SCHEMA.SCHEMATA WHERE LOWER(SCHEMA_NAME) = LOWER(?)";
+    return "SELECT SCHEMA_NAME FROM INFORMATION_SCHEMA.SCHEMATA WHERE " + inAnyCase("SCHEMA_NAME");
+  }
+
+  /** LOWER follows Java's language, and in Turkish makes another letter of an I. */
+  private static String inAnyCase(String column) {
+    return "CAST(" + column + " AS varchar_ignorecase) = CAST(? AS varchar_ignorecase)";
   }
 
   @Override
