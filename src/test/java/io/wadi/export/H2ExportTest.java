@@ -71,6 +71,19 @@ class H2ExportTest extends ExportContract {
     }
 
     @Test
+    void tableOfKeysAloneIsExportedInItsPresentSpelling() {
+      sql.execute(
+          "CREATE TABLE Tags (id varchar_ignorecase PRIMARY KEY)",
+          "INSERT INTO Tags VALUES ('a')",
+          "UPDATE Tags SET id = 'A'");
+      options.setTables("Tags");
+
+      poll();
+
+      assertThat(Replica.of(store, "Tags").rows()).containsExactly("A");
+    }
+
+    @Test
     void busyWritersCauseNoLossAndNoReload() throws SQLException {
       sql.execute(Writers.CREATE_TABLE);
       options.setTables("Stock");

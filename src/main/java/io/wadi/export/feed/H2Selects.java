@@ -1,7 +1,9 @@
 package io.wadi.export.feed;
 
+import io.wadi.export.feed.SourceTable.Column;
 import io.wadi.sql.dialect.Catalog;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** How H2's keys are compared. */
 final class H2Selects extends Selects {
@@ -19,5 +21,26 @@ final class H2Selects extends Selects {
   @Override
   Optional<String> spelling(String key) {
     return Optional.of("STRINGTOUTF8(CAST(" + key + " AS varchar))");
+  }
+
+  /** An index keeps a key's old spelling, so values must come from the rows themselves. */
+  @Override
+  String scan(String from) {
+    return super.scan(from) + " USE INDEX ()";
+  }
+
+  @Override
+  String join(SourceTable table, String from, Function<Column, String> changedKey) {
+    if (spellings(table, changedKey).isEmpty()) {
+      return super.join(table, from, changedKey);
+    }
+    Function<Column, String> indexed = column -> "i." + catalog.quote(column.name());
+    // Where the first join finds nothing, its row id is 0 rather than NULL.
+    return "LEFT JOIN %s i ON %s LEFT JOIN %s ON t._ROWID_ = i._ROWID_ AND NOT %s"
+        .formatted(
+            from,
+            sameKey(table, indexed, changedKey),
+            scan(from),
+            isGone(indexed.apply(table.key().get(0))));
   }
 }

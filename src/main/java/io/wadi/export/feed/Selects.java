@@ -97,6 +97,16 @@ class Selects {
         .toList();
   }
 
+  /** Names the table {@code t}. */
+  String scan(String from) {
+    return from + " t";
+  }
+
+  /** Joins each changed key to its row, as {@code t}. */
+  String join(SourceTable table, String from, Function<Column, String> changedKey) {
+    return "LEFT JOIN " + from + " t ON " + sameKey(table, changedKey);
+  }
+
   String concatenate(List<String> texts) {
     return String.join(" || ", texts);
   }
@@ -106,7 +116,7 @@ class Selects {
     return new Select(
         columns.stream()
             .map(column -> readable(stored(column), column))
-            .collect(joining(", ", "SELECT ", " FROM " + from + " t")),
+            .collect(joining(", ", "SELECT ", " FROM " + scan(from))),
         columns.stream().map(Column::name).toList(),
         columns.stream().map(Column::kind).toList());
   }
@@ -168,15 +178,20 @@ class Selects {
       kinds.add(Kind.TEXT);
     }
     return new Select(
-        "SELECT %s FROM %s c LEFT JOIN %s t ON %s"
-            .formatted(String.join(", ", values), source.sql(), from, sameKey(table, source.key())),
+        "SELECT %s FROM %s c %s"
+            .formatted(String.join(", ", values), source.sql(), join(table, from, source.key())),
         names,
         kinds);
   }
 
   final String sameKey(SourceTable table, Function<Column, String> changedKey) {
+    return sameKey(table, this::stored, changedKey);
+  }
+
+  final String sameKey(
+      SourceTable table, Function<Column, String> key, Function<Column, String> other) {
     return table.key().stream()
-        .map(column -> same(stored(column), changedKey.apply(column)))
+        .map(column -> same(key.apply(column), other.apply(column)))
         .collect(joining(" AND "));
   }
 
