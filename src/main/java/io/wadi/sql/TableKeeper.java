@@ -202,7 +202,7 @@ final class TableKeeper {
             .anyMatch(key -> key != null && key.name().equals(change.column()));
   }
 
-  /** Those of any output to the table. The primary key stands for outputs in other processes. */
+  /** Those of any output of the job. The primary key stands for those of other jobs. */
   private Set<String> keyColumns(Table.Place place, TableSettings settings) throws SQLException {
     Set<String> columns = new HashSet<>(settings.key());
     columns.addAll(catalog.primaryKey(place));
