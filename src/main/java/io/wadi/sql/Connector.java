@@ -83,6 +83,7 @@ final class Connector implements AutoCloseable {
     return open(
         session -> {
           dialect.prepare(session);
+          dialect.useUtc(session);
           if (forJobs) {
             dialect.prepareForJobs(session);
           }

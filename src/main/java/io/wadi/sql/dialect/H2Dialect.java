@@ -69,7 +69,7 @@ final class H2Dialect implements Dialect {
 
   @Override
   public void prepare(Session session) throws SQLException {
-    session.execute("SET TIME ZONE 'UTC'; SET LOCK_TIMEOUT " + LOCK_TIMEOUT.toMillis());
+    session.execute("SET LOCK_TIMEOUT " + LOCK_TIMEOUT.toMillis());
   }
 
   /**

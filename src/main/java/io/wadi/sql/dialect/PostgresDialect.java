@@ -80,7 +80,7 @@ final class PostgresDialect implements Dialect {
     session.execute(
         """
         SET lock_timeout = %s; SET default_transaction_isolation = 'read committed';
-        SET client_min_messages = error; SET extra_float_digits = 3; SET TimeZone = 'UTC'"""
+        SET client_min_messages = error; SET extra_float_digits = 3"""
             .formatted(LOCK_TIMEOUT.toMillis()));
   }
 
