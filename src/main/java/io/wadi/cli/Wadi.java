@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -70,6 +71,8 @@ public final class Wadi {
 
   public static void main(String[] arguments) throws ReflectiveOperationException {
     Shutdown.takeOverSignals();
+    // Messages are in English, so their numbers are too.
+    Locale.setDefault(Locale.ROOT);
     if (Runtime.version().feature() >= 24) {
       // Otherwise Java warns about Netty at every start.
       System.getProperties().putIfAbsent("io.netty.noUnsafe", "true");
