@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the first that are not blank, of which the header has this index
  * @param confirmed whether it has several columns, and the rows below it mostly have as many
+ * @param doubt why another row could as well be the header, if one could
  */
-record CsvHeader(char delimiter, List<Row> rows, int index, boolean confirmed) {
+record CsvHeader(
+    char delimiter, List<Row> rows, int index, boolean confirmed, @Nullable String doubt) {
   static final String DELIMITERS = ",;\t|";
   private static final int SAMPLE_ROWS = 20;
   private static final int MAX_COLUMNS = 20_000;
@@ -28,6 +30,13 @@ record CsvHeader(char delimiter, List<Row> rows, int index, boolean confirmed) {
       Pattern.compile("[-+]?\\d+\\.\\d+|\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d.*");
   private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?\\d[\\d.]*,\\d+[^\\d,]*");
   private static final Pattern PROSE = Pattern.compile("(?:[^,]|, )*+");
+  private static final String NUMBERS_OR_HEADER =
+      "the first full row under the CSV title holds numbers, so it may be values and no header. If"
+          + " it names the columns, remove the lines above it; if the text has one column, set a"
+          + " delimiter that it does not hold";
+  private static final String COMMENT_OR_HEADER =
+      "a line that starts with # has as many cells as the CSV rows, so it may be a comment or the"
+          + " header. Remove the line if it is a comment, and the # if it is the header";
 
   /** Its cells are as written, without blanks around them. */
   record Row(List<String> cells, int start, int end, boolean afterBlankRow) {
@@ -36,7 +45,7 @@ record CsvHeader(char delimiter, List<Row> rows, int index, boolean confirmed) {
     }
 
     boolean isComment() {
-      return cells.get(0).startsWith("#");
+      return !cells.isEmpty() && cells.get(0).startsWith("#");
     }
   }
 
@@ -91,11 +100,22 @@ record CsvHeader(char delimiter, List<Row> rows, int index, boolean confirmed) {
     return index + 1 < rows.size();
   }
 
-  /** How many rows above it are titles by a guess, with no # or blank row to mark them. */
+  /** A message has a row, so of just two the first is the header. */
+  CsvHeader inMessage() {
+    return index + 2 == rows.size() && rows.get(index).isComment()
+        ? new CsvHeader(delimiter, rows, index, confirmed, null)
+        : this;
+  }
+
+  /** How many rows above it are titles by a guess: all but comments that do not look like rows. */
   long unmarkedTitles() {
     return rows.get(index).afterBlankRow
         ? 0
-        : rows.stream().limit(index).filter(row -> !row.isComment()).count();
+        : rows.stream().limit(index).filter(row -> !row.isComment() || fits(row)).count();
+  }
+
+  private boolean fits(Row row) {
+    return row.cells.size() == cells().size() && row.filled() > 1;
   }
 
   /** The names of the columns, up to the last that has one. */
@@ -109,6 +129,9 @@ record CsvHeader(char delimiter, List<Row> rows, int index, boolean confirmed) {
         || cells.stream().anyMatch(READING.asMatchPredicate())) {
       throw new BadRecordException(
           "not JSON, nor CSV with a header: the first row holds values, not the names of columns");
+    }
+    if (doubt != null) {
+      throw new BadRecordException(doubt);
     }
     List<String> names = new ArrayList<>(cells);
     while (names.size() > 1 && names.get(names.size() - 1).isEmpty()) {
@@ -129,7 +152,7 @@ record CsvHeader(char delimiter, List<Row> rows, int index, boolean confirmed) {
     if (confirmed && other.delimiter == ',' && explainsCommas(start() == other.start())) {
       return true;
     }
-    return (confirmed && start() != other.start())
+    return (cells().size() > 1 && other.cells().size() > 1 && start() != other.start())
         ? start() < other.start()
         : cells().size() > other.cells().size();
   }
@@ -162,20 +185,57 @@ record CsvHeader(char delimiter, List<Row> rows, int index, boolean confirmed) {
       Row row = rows.get(i);
       List<Row> below = rows.subList(i + 1, rows.size());
       long alike = below.stream().filter(next -> next.cells.size() == row.cells.size()).count();
-      boolean named = i == 0 || row.cells.stream().noneMatch(NUMBER.asMatchPredicate());
+      boolean named =
+          i == 0
+              || row.cells.stream().noneMatch(NUMBER.asMatchPredicate())
+              || CsvCells.namesYears(row, below);
       if (groupsColumns(row, below.get(0))) {
         continue;
       }
       boolean several = row.filled() > 1 || (i == 0 && followsIndex(row, below.get(0)));
-      CsvHeader header = new CsvHeader(delimiter, rows, i, true);
-      if (several && named && 2 * alike >= below.size() && !header.endsAList(alike)) {
-        return header;
+      CsvHeader header = new CsvHeader(delimiter, rows, i, true, null);
+      if (several && 2 * alike >= below.size() && !header.endsAList(alike)) {
+        if (named) {
+          return row.isComment() ? header.orRowBelow() : header;
+        }
+        if (!row.isComment() && !spans(rows.get(0), row)) {
+          return new CsvHeader(delimiter, rows, i, false, NUMBERS_OR_HEADER);
+        }
       }
       if (!couldBeTitle(row, below)) {
         break;
       }
     }
-    return rows.isEmpty() ? null : new CsvHeader(delimiter, rows, 0, false);
+    return rows.isEmpty() ? null : new CsvHeader(delimiter, rows, 0, false, null);
+  }
+
+  /** Whether the first row names the last column, as pandas does beside several indexes. */
+  private static boolean spans(Row first, Row row) {
+    return first.cells.size() == row.cells.size()
+        && !first.cells.get(first.cells.size() - 1).isEmpty();
+  }
+
+  /** A # begins a comment, or a header as NumPy writes it. The first row without one tells. */
+  private CsvHeader orRowBelow() {
+    boolean rival = false;
+    for (int i = index + 1; i < rows.size() && !cells().get(0).equals("#"); i++) {
+      Row row = rows.get(i);
+      List<Row> below = rows.subList(i + 1, rows.size());
+      if (row.cells.size() != cells().size()) {
+        continue;
+      }
+      boolean values = CsvCells.holdsValues(row, below);
+      if (row.isComment()) {
+        rival |= fits(row) && !values;
+      } else if (!values && fits(row) && CsvCells.headsValues(row, below)) {
+        return new CsvHeader(delimiter, rows, i, true, null);
+      } else {
+        return values && !rival
+            ? this
+            : new CsvHeader(delimiter, rows, index, true, COMMENT_OR_HEADER);
+      }
+    }
+    return this;
   }
 
   /** One name after an index that has none, as pandas and R write a series. */

@@ -33,7 +33,7 @@ final class Detection {
     CsvHeader header = CsvHeader.find(bytes, bytes.length, encoding.delimiter());
     boolean declared = format == Format.CSV || CsvHeader.isDeclared(bytes, bytes.length);
     if (header != null && header.hasRows() && (declared || header.cells().size() > 1)) {
-      return new CsvSyntax(header, bytes, bytes.length);
+      return new CsvSyntax(header.inMessage(), bytes, bytes.length);
     }
     throw new BadRecordException(
         declared

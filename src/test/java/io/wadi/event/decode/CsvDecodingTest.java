@@ -8,6 +8,7 @@ import static io.wadi.testing.Payloads.bytes;
 import static io.wadi.testing.Payloads.events;
 import static io.wadi.testing.Payloads.letters;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.wadi.event.FieldSelection;
 import io.wadi.event.decode.Encoding.Compression;
@@ -37,6 +38,8 @@ class CsvDecodingTest {
         ",Readings\n,\nid,note\n1,x\n2,\n",
         "Readings, March;\n;\nid;note\n1;x\n2;\n",
         "# by day, site, and device\nid,note\n1,x\n2,\n",
+        "# exported on Monday, by hand\nid,note\n1,x\n2,\n",
+        "#site;north\n#version;2\nReadings\nid;note\n1;x\n2;\n",
         "id,note,,\n1,x,,\n2,,,\n",
         "id,note\n1,x\n\uFEFFid,note\n2,\n",
       })
@@ -125,11 +128,57 @@ class CsvDecodingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"'', 0", "# note/, 0", "Title//, 0", "Title/, 1", "'Title,/North,/', 2"})
+  @CsvSource({
+    "'', 0",
+    "# note/, 0",
+    "Title//, 0",
+    "Title/, 1",
+    "'# a, b/', 1",
+    "'Title,/North,/', 2"
+  })
   void titlesThatAreAGuessAreCounted(String above, long count) {
     byte[] text = bytes(above.replace('/', '\n') + "id,note\n1,x\n");
     assertThat(Detection.ofStream(text, text.length, "a.csv", Encoding.AUTO))
         .returns(count, StreamSyntax::unmarkedTitles);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "Sales\n", "Sales;;\n\n", "Sales, net\n", "# a\n", "# a;b;c\n"})
+  void yearsNameColumnsUnderATitleToo(String title) {
+    assertThat(events(decode(title + "country;2019;2020\nDE;1,5;2\nFR;3;4\n")))
+        .containsExactly(
+            "{'country':'DE','2019':'1,5','2020':'2'}", "{'country':'FR','2019':'3','2020':'4'}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Sales/country;1;2/DE;3;4          | holds numbers",
+        "Terms/Ann;2019;2020/Bob;2015;2019 | holds numbers",
+        "# by day, site/name,city/Ann,Bonn | starts with #",
+        "#name,age/Ann,NA/Bob,5            | starts with #",
+        "# by day, site/# id,t/1,5/2,6     | starts with #",
+        "# by day, site/name,city/         | starts with #"
+      })
+  void fileWhoseHeaderCouldBeEitherOfTwoRowsIsRefused(String lines, String cause) {
+    byte[] text = bytes(lines.replace('/', '\n'));
+    assertThatThrownBy(() -> Detection.ofStream(text, text.length, "a.csv", Encoding.AUTO))
+        .hasMessageContaining(cause);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "# id,t/a,5/b,6      | {'# id':'a','t':'5'}",
+        "#,name/a,x/b,y      | {'#':'a','name':'x'}",
+        "#rgb,n/#f00,1/red,2 | {'#rgb':'#f00','n':'1'}",
+        "#name,city/Ann,Bonn | {'#name':'Ann','city':'Bonn'}",
+        ",,v/a,1,2/b,3,4     | {'column1':'a','column2':'1','v':'2'}"
+      })
+  void headerThatLooksLikeATitleStaysAboveValues(String lines, String first) {
+    assertThat(events(decode(lines.replace('/', '\n')))).first().isEqualTo(first);
   }
 
   @Test
