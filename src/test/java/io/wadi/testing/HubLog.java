@@ -2,6 +2,7 @@ package io.wadi.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Date;
@@ -14,6 +15,7 @@ import java.util.regex.Pattern;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.messaging.Data;
 import org.apache.qpid.proton.amqp.messaging.MessageAnnotations;
+import org.apache.qpid.proton.amqp.messaging.Section;
 import org.apache.qpid.proton.codec.DroppingWritableBuffer;
 import org.apache.qpid.proton.message.Message;
 
@@ -28,7 +30,7 @@ final class HubLog {
   private int first;
   private long lastTime;
 
-  synchronized long append(Message message, long time) {
+  synchronized long append(Message message, long time, Section... more) {
     long sequence = events.size();
     Map<Symbol, Object> annotations = new HashMap<>();
     annotations.put(Symbol.valueOf("x-opt-enqueued-time"), new Date(time));
@@ -39,7 +41,14 @@ final class HubLog {
     annotations.put(Symbol.valueOf("x-opt-offset"), Long.toString(sequence));
     lastTime = enqueued(annotations);
     message.setMessageAnnotations(new MessageAnnotations(annotations));
-    events.add(encode(message));
+    ByteArrayOutputStream wire = new ByteArrayOutputStream();
+    wire.writeBytes(encode(message));
+    for (Section section : more) {
+      Message alone = Message.Factory.create();
+      alone.setBody(section);
+      wire.writeBytes(encode(alone));
+    }
+    events.add(wire.toByteArray());
     return sequence;
   }
 

@@ -25,6 +25,7 @@ import org.apache.qpid.proton.amqp.Symbol;
 import org.apache.qpid.proton.amqp.messaging.ApplicationProperties;
 import org.apache.qpid.proton.amqp.messaging.Data;
 import org.apache.qpid.proton.amqp.messaging.MessageAnnotations;
+import org.apache.qpid.proton.amqp.messaging.Section;
 import org.apache.qpid.proton.message.Message;
 
 /**
@@ -111,8 +112,10 @@ public final class TestHub implements AutoCloseable {
     return append(partition, message);
   }
 
-  public long append(int partition, Message message) {
-    long sequence = logs.get(partition).append(message, System.currentTimeMillis() + clockOffset);
+  /** Further sections follow the message's body. */
+  public long append(int partition, Message message, Section... more) {
+    long sequence =
+        logs.get(partition).append(message, System.currentTimeMillis() + clockOffset, more);
     if (!peers.isEmpty() && deliveryDue.compareAndSet(false, true)) {
       loop.runOnContext(
           nothing -> {

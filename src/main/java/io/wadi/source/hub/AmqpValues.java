@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.wadi.event.Json;
 import io.wadi.event.Struct;
 import io.wadi.event.decode.MessageEnvelope;
+import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Date;
@@ -35,8 +37,29 @@ final class AmqpValues {
 
   private AmqpValues() {}
 
+  /** A body's sections are the parts of one text, or of one sequence. */
+  static byte[] bytes(List<Section> body) {
+    if (body.size() == 1) {
+      return bytes(body.get(0));
+    }
+    ByteArrayOutputStream joined = new ByteArrayOutputStream();
+    List<Object> items = new ArrayList<>();
+    for (Section section : body) {
+      if (section instanceof AmqpSequence sequence && sequence.getValue() != null) {
+        List<?> part = sequence.getValue();
+        items.addAll(part);
+      } else {
+        joined.writeBytes(bytes(section));
+      }
+    }
+    if (!items.isEmpty()) {
+      joined.writeBytes(bytes(new AmqpSequence(items)));
+    }
+    return joined.toByteArray();
+  }
+
   /** Binary and text as they are; any other value, and a sequence, as JSON. */
-  static byte[] bytes(@Nullable Section body) {
+  private static byte[] bytes(Section body) {
     Object content = null;
     if (body instanceof Data data) {
       content = data.getValue();

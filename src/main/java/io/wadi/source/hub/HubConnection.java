@@ -103,8 +103,12 @@ final class HubConnection implements AutoCloseable {
       connection.setAccessible(true);
       return ((Mono<?>) connection.invoke(cache.get(client))).cast(EventHubAmqpConnection.class);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("this Event Hubs SDK is not the one that Wadi was built with", e);
+      throw otherSdk(e);
     }
+  }
+
+  static LinkageError otherSdk(ReflectiveOperationException cause) {
+    return new LinkageError("this Event Hubs SDK is not the one that Wadi was built with", cause);
   }
 
   private <T> CompletableFuture<T> ask(Mono<T> call) {

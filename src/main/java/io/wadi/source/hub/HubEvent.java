@@ -26,13 +26,12 @@ final class HubEvent {
   private final int weight;
 
   @SuppressWarnings("JavaUtilDate") // The AMQP library's type for a timestamp.
-  HubEvent(org.apache.qpid.proton.message.Message amqp) {
+  HubEvent(org.apache.qpid.proton.message.Message amqp, byte[] body) {
     this.amqp = amqp;
     annotations = amqp.getMessageAnnotations().getValue();
     ApplicationProperties properties = amqp.getApplicationProperties();
     user = properties == null || properties.getValue() == null ? Map.of() : properties.getValue();
-    body = AmqpValues.bytes(amqp.getBody());
-    amqp.setBody(null);
+    this.body = body;
     sequence = (Long) Objects.requireNonNull(annotations.get(SEQUENCE));
     arrival = ((Date) Objects.requireNonNull(annotations.get(ENQUEUED))).toInstant();
     weight = body.length + AmqpValues.weight(annotations) + AmqpValues.weight(user);

@@ -12,10 +12,8 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import org.apache.qpid.proton.message.Message;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
-import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 
 /**
@@ -34,7 +32,7 @@ final class ReadAhead implements AutoCloseable {
   private final int budget;
   private final Runnable wakeUp;
   private final Queue<HubEvent> events = new ArrayDeque<>();
-  private final Disposable.Composite subscriptions = Disposables.composite();
+  private final Disposable states;
   private int bytes;
   private int typicalBytes = LARGEST_EVENT;
   private int credit;
@@ -48,8 +46,8 @@ final class ReadAhead implements AutoCloseable {
     this.budget = budget;
     this.wakeUp = wakeUp;
     CompletableFuture<Boolean> accepted = new CompletableFuture<>();
-    subscriptions.add(link.receive().subscribe(this::add, this::fail));
-    subscriptions.add(
+    Deliveries.takeOver(link, this::add, this::fail);
+    states =
         link.getEndpointStates()
             .concatWith(Mono.error(new IOException("the link was closed")))
             .filter(AmqpEndpointState.ACTIVE::equals)
@@ -58,7 +56,7 @@ final class ReadAhead implements AutoCloseable {
                 error -> {
                   accepted.completeExceptionally(error);
                   fail(error);
-                }));
+                });
     try {
       connection.await(accepted.orTimeout(connection.patience().toMillis(), TimeUnit.MILLISECONDS));
       grantCredit();
@@ -68,8 +66,7 @@ final class ReadAhead implements AutoCloseable {
     }
   }
 
-  private void add(Message message) {
-    HubEvent event = new HubEvent(message);
+  private void add(HubEvent event) {
     boolean first;
     boolean full;
     synchronized (this) {
@@ -143,7 +140,7 @@ final class ReadAhead implements AutoCloseable {
 
   @Override
   public void close() {
-    subscriptions.dispose();
+    states.dispose();
     link.closeAsync().onErrorComplete().subscribe();
   }
 }

@@ -17,6 +17,8 @@ import org.apache.qpid.proton.amqp.UnsignedLong;
 import org.apache.qpid.proton.amqp.messaging.AmqpSequence;
 import org.apache.qpid.proton.amqp.messaging.AmqpValue;
 import org.apache.qpid.proton.amqp.messaging.ApplicationProperties;
+import org.apache.qpid.proton.amqp.messaging.Data;
+import org.apache.qpid.proton.amqp.messaging.Footer;
 import org.apache.qpid.proton.amqp.messaging.MessageAnnotations;
 import org.apache.qpid.proton.amqp.messaging.Section;
 import org.apache.qpid.proton.message.Message;
@@ -114,6 +116,18 @@ class HubMetadataTest extends HubFixture {
     hub.append(0, message(null));
     assertThat(read(source(), null).untilCount(5).bodies())
         .containsExactly("{\"a\":\"é\"}", "{}", "{\"a\":[1,2]}", "[{\"a\":1},{\"a\":true}]", "");
+  }
+
+  @Test
+  void everySectionOfABodyIsRead() {
+    hub.append(0, message(data("{}\n")), data("{\"a\""), data(":1}"), new Footer(Map.of()));
+    hub.append(0, message(new AmqpSequence(List.of(1))), new AmqpSequence(List.of(2, 3)));
+    assertThat(read(source(), null).untilCount(2).bodies())
+        .containsExactly("{}\n{\"a\":1}", "[1,2,3]");
+  }
+
+  private static Data data(String text) {
+    return new Data(new Binary(text.getBytes(UTF_8)));
   }
 
   private Envelope firstEnvelope() {
