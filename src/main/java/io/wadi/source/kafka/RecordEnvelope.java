@@ -63,7 +63,7 @@ final class RecordEnvelope extends HubEnvelope {
     Map<String, @Nullable String> headers = new LinkedHashMap<>();
     for (Header header : recordHeaders) {
       String name = header.key();
-      if (headers.containsKey(name)) {
+      while (headers.containsKey(name)) {
         name += "_" + (headers.size() + 1);
       }
       headers.put(name, text(header.value()));

@@ -154,6 +154,19 @@ class KafkaSourceTest {
   }
 
   @Test
+  void aRepeatedHeaderDoesNotReplaceAnotherAndATombstoneKeepsItsPlace() {
+    var record = new ProducerRecord<byte[], byte[]>(topic, 0, bytes("pump"), null);
+    record.headers().add("a_3", bytes("1")).add("a", bytes("2")).add("a", bytes("3"));
+    broker.append(record);
+
+    Message message = read(source, null).upTo(1).messages.get(0);
+
+    assertThat(message.body()).isEmpty();
+    assertThat(Json.write(message.envelope().properties()))
+        .contains("\"User\":{\"a_3\":\"1\",\"a\":\"2\",\"a_3_3\":\"3\"}");
+  }
+
+  @Test
   void arrivalTimesNeitherGoBackNorLieAhead() {
     stamp("a", HOUR_AGO);
     Position afterOne = read(source, null).upTo(1).last.end();
