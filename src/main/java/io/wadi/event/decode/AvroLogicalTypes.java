@@ -1,6 +1,7 @@
 package io.wadi.event.decode;
 
 import io.wadi.event.BadRecordException;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -44,10 +45,15 @@ final class AvroLogicalTypes {
 
   static Object of(byte[] bytes, @Nullable LogicalType type) {
     if (type instanceof LogicalTypes.Decimal decimal && bytes.length > 0) {
-      if (bytes.length > MAX_DECIMAL_DIGITS || decimal.getScale() > MAX_DECIMAL_DIGITS) {
-        throw new BadRecordException("a decimal has more than " + MAX_DECIMAL_DIGITS + " digits");
+      return decimal(bytes, decimal.getScale());
+    }
+    if (type instanceof LogicalTypes.BigDecimal) {
+      try {
+        AvroInput in = new AvroInput(bytes, 0, bytes.length);
+        return decimal(in.takeSized(), in.decoder.readInt());
+      } catch (IOException | NumberFormatException e) {
+        throw new BadRecordException("a big-decimal lacks its digits or its scale");
       }
-      return exactly(new BigDecimal(new BigInteger(bytes), decimal.getScale()));
     }
     if (type != null && type.getName().equals("uuid") && bytes.length == 2 * Long.BYTES) {
       ByteBuffer halves = ByteBuffer.wrap(bytes);
@@ -57,7 +63,11 @@ final class AvroLogicalTypes {
   }
 
   /** A float where that loses no digit, and otherwise the digits as text. */
-  private static Object exactly(BigDecimal decimal) {
+  private static Object decimal(byte[] unscaled, int scale) {
+    if (unscaled.length > MAX_DECIMAL_DIGITS || Math.abs((long) scale) > MAX_DECIMAL_DIGITS) {
+      throw new BadRecordException("a decimal has more than " + MAX_DECIMAL_DIGITS + " digits");
+    }
+    BigDecimal decimal = new BigDecimal(new BigInteger(unscaled), scale);
     double number = decimal.doubleValue();
     boolean exact = Double.isFinite(number) && BigDecimal.valueOf(number).compareTo(decimal) == 0;
     return exact ? (Object) number : decimal.toPlainString();

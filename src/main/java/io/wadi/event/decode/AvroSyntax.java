@@ -201,11 +201,25 @@ final class AvroSyntax extends StreamSyntax {
 
   @Override
   void skipRecord(Window window) throws IOException {
-    window.dropUntil(MARKER_BYTES, (bytes, stop, length) -> endOfBlock(bytes, 0, length));
+    window.dropUntil(MARKER_BYTES, (bytes, stop, length) -> afterMarker(bytes, 0, length));
   }
 
-  /** The offset after the next marker, or -1. A block's stated size may be what is damaged. */
+  /** By its stated size, since a marker such as all zeros may also lie in the data; or -1. */
   private int endOfBlock(byte[] bytes, int from, int to) {
+    try {
+      AvroInput in = new AvroInput(bytes, from, to);
+      in.decoder.readLong();
+      in.skip(in.decoder.readLong());
+      return Text.startsWith(bytes, in.offset(), to, marker)
+          ? in.offset() + MARKER_BYTES
+          : afterMarker(bytes, from, to);
+    } catch (IOException damagedOrCutShort) {
+      return afterMarker(bytes, from, to);
+    }
+  }
+
+  /** The offset after the next marker, or -1. */
+  private int afterMarker(byte[] bytes, int from, int to) {
     char first = (char) (marker[0] & 0xFF);
     for (int at = Text.find(bytes, from, to, first, first);
         at < to;

@@ -25,6 +25,7 @@ record CsvHeader(
   private static final int MAX_HINT_BYTES = 256;
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([\\t -!#-~])\"?[,;\\t]*");
   private static final Pattern SPACED_QUOTES = Pattern.compile("^ \"(.*)\"$");
+  private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08\\x0E-\\x1F]");
   private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+([.,]\\d+)?");
   private static final Pattern READING =
       Pattern.compile("[-+]?\\d+\\.\\d+|\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d.*");
@@ -129,6 +130,11 @@ record CsvHeader(
         || cells.stream().anyMatch(READING.asMatchPredicate())) {
       throw new BadRecordException(
           "not JSON, nor CSV with a header: the first row holds values, not the names of columns");
+    }
+    if (cells.stream().anyMatch(CONTROL.asPredicate())) {
+      throw new BadRecordException(
+          "not JSON, Avro or CSV: the first row holds a control character, as binary data does. If"
+              + " that is the delimiter, set it");
     }
     if (doubt != null) {
       throw new BadRecordException(doubt);

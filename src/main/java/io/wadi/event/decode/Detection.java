@@ -18,6 +18,11 @@ final class Detection {
 
   /** Throws {@link BadRecordException} if no part of the message can be read. */
   static Syntax ofMessage(byte[] bytes, Encoding encoding) {
+    if (hasRegistryPrefix(bytes)) {
+      throw new BadRecordException(
+          "the message seems to begin with the id of a schema in a schema registry, which Wadi does"
+              + " not ask; send plain JSON, or Avro containers, which hold their schema");
+    }
     Format format = format(bytes, bytes.length, encoding);
     if (format == Format.JSON || Text.skipBlanks(bytes, 0, bytes.length) == bytes.length) {
       return JsonSyntax.INSTANCE;
@@ -84,6 +89,11 @@ final class Detection {
         || (length >= 4 && isWide(bytes))) {
       throw new BadRecordException("the text seems to be UTF-16 or UTF-32; write it as UTF-8");
     }
+  }
+
+  /** A zero and a four-byte id, as Confluent's serializers write. UTF-32 has more zeros. */
+  private static boolean hasRegistryPrefix(byte[] bytes) {
+    return bytes.length > 5 && bytes[0] == 0 && bytes[1] == 0 && (bytes[4] != 0 || bytes[5] != 0);
   }
 
   /** Wide encodings pad the first characters with zeros. */

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.wadi.event.FieldSelection;
 import io.wadi.event.decode.Encoding.Compression;
 import io.wadi.event.decode.Encoding.Format;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -20,6 +21,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.Conversions.BigDecimalConversion;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -121,6 +125,38 @@ class AvroDecodingTest {
         .singleElement()
         .asString()
         .contains("0xE9");
+  }
+
+  @Test
+  void recordThatEndsLikeTheMarkerOfItsLetterIsReplayed() {
+    String schema = record("'string'", logical("long", "timestamp-millis"), "['null','int']");
+    byte[] container = avro(schema, "null", 1, List.of(Arrays.asList("x", Long.MAX_VALUE, null)));
+    byte[] letter = decode(container).letters().get(0).origin().payload();
+    Decoded replayed = decode(letter, Encoding.AUTO, only("a"));
+    assertThat(reasons(replayed)).isEmpty();
+    assertThat(events(replayed)).containsExactly("{'a':'x'}");
+  }
+
+  @Test
+  void decimalThatBringsItsOwnScaleIsANumber() {
+    Schema type = new Schema.Parser().parse("\"bytes\"");
+    ByteBuffer value =
+        new BigDecimalConversion()
+            .toBytes(new BigDecimal("-19.99"), type, LogicalTypes.bigDecimal());
+    String schema = record(logical("bytes", "big-decimal"));
+    assertThat(events(decode(avro(schema, "null", 1, List.of(List.of(value))))))
+        .containsExactly("{'a':-19.99}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\0\0\0\0\1,a\nab,de", "\0\0\0\1\1\2\2a", "\n\3a,b\22\nab,de"})
+  void binaryMessageWithNoSchemaIsNamedAndNotTakenForCsv(String body) {
+    Decoded decoded = decode(body);
+    assertThat(decoded.events()).isEmpty();
+    assertThat(reasons(decoded))
+        .singleElement()
+        .asString()
+        .contains(body.startsWith("\0") ? "schema registry" : "binary");
   }
 
   @ParameterizedTest
