@@ -63,7 +63,12 @@ final class KafkaAddress {
         throw wrong("sets " + name + ", which is Wadi's to set; leave it out");
       }
       if (!known.contains(name) || name.equals("config.providers")) {
-        throw wrong("sets " + name + ", which is not a property of Kafka's consumer");
+        // After a bare & in a password, the name is a part of it.
+        boolean maybeSecret = name.indexOf('.') < 0 && address.contains("password=");
+        throw wrong(
+            maybeSecret
+                ? "sets a property that Kafka's consumer lacks; write & in a value as %26"
+                : "sets " + name + ", which is not a property of Kafka's consumer");
       }
     }
     properties.putAll(given);

@@ -32,6 +32,13 @@ class KafkaAddressTest {
   }
 
   @Test
+  void theRestOfAPasswordAfterAnAmpersandIsNotQuoted() {
+    assertThatThrownBy(() -> new KafkaAddress("kafka://b:1/t?user=u&password=top&hidden=1"))
+        .hasMessageContaining("%26")
+        .hasMessageNotContaining("hidden");
+  }
+
+  @Test
   void aPasswordIsEncryptedUnlessToldOtherwise() {
     assertThat(
             new KafkaAddress(
