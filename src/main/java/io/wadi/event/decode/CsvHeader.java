@@ -35,6 +35,9 @@ record CsvHeader(
       "the first full row under the CSV title holds numbers, so it may be values and no header. If"
           + " it names the columns, remove the lines above it; if the text has one column, set a"
           + " delimiter that it does not hold";
+  private static final String TITLE_OR_COLUMN =
+      "the CSV text may be a title and a header with no rows, or one column with one row. Remove"
+          + " the title, or set a delimiter that the text does not hold";
   private static final String COMMENT_OR_HEADER =
       "a line that starts with # has as many cells as the CSV rows, so it may be a comment or the"
           + " header. Remove the line if it is a comment, and the # if it is the header";
@@ -210,6 +213,10 @@ record CsvHeader(
       }
       if (!couldBeTitle(row, below)) {
         break;
+      }
+      // A stray comma makes a dead letter, but another delimiter would pass as part of one column.
+      if (rows.size() == 2 && delimiter != ',' && !several && below.get(0).filled() > 1) {
+        return new CsvHeader(delimiter, rows, 1, false, TITLE_OR_COLUMN);
       }
     }
     return rows.isEmpty() ? null : new CsvHeader(delimiter, rows, 0, false, null);

@@ -155,6 +155,7 @@ class CsvDecodingTest {
       delimiter = '|',
       value = {
         "Sales/country;1;2/DE;3;4          | holds numbers",
+        "Sales/country;2019;2020/          | no rows",
         "Terms/Ann;2019;2020/Bob;2015;2019 | holds numbers",
         "# by day, site/name,city/Ann,Bonn | starts with #",
         "#name,age/Ann,NA/Bob,5            | starts with #",
