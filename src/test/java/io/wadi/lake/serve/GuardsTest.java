@@ -162,6 +162,12 @@ class GuardsTest {
       assertThat(state(client, "select 1" + ",1".repeat(60_000))).isEqualTo("54000");
       assertThat(state(client, "select i" + "/i".repeat(40) + " from generate_series(1, 1) i"))
           .isEqualTo("54000");
+      for (String step : List.of(" = '1.5')", ")::time", ")::float8::numeric(9, 2)")) {
+        String nested = "(".repeat(40) + "i" + step.repeat(40);
+        assertThat(state(client, "select " + nested + " from generate_series(1, 1) i"))
+            .as(step)
+            .isEqualTo("54000");
+      }
       assertThat(state(client, "select " + "abs(".repeat(5000) + "1" + ")".repeat(5000)))
           .matches("54000|42601");
       client.send('P', "", "select generate_series(1, 9)", NONE);

@@ -148,7 +148,7 @@ final class Casts {
       return cast;
     }
     // PostgreSQL keeps 15 digits, but its seconds since 1970 are no float, and have 16.
-    boolean isOfTime = operand.findValuesAsText("function_name").contains("date_part");
+    boolean isOfTime = Trees.hasPart(operand, "function_name", "date_part");
     JsonNode all = expansion.expression("all digits", Trees.string(isOfTime ? "%.16g" : "%.15g"));
     JsonNode fromFew = withOperand(cast, expansion.expression("few digits"));
     return expansion.expression("by digits", operand, fromFew, writtenOut(all, cast), cast);

@@ -79,8 +79,14 @@ final class Trees implements AutoCloseable {
   }
 
   /** Only a query that is not run has one, and DuckDB must be left to find its type. */
-  static boolean hasPlaceholder(JsonNode expression) {
-    return expression.findValuesAsText("class").contains("PARAMETER");
+  static boolean hasPlaceholder(JsonNode expression) throws SQLException {
+    return hasPart(expression, "class", "PARAMETER");
+  }
+
+  /** Refuses an expression that is too large to print, since the search would take as long. */
+  static boolean hasPart(JsonNode expression, String field, String value) throws SQLException {
+    spend(expression, MAX_NODES);
+    return expression.findValuesAsText(field).contains(value);
   }
 
   @Override
