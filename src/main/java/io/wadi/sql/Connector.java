@@ -105,7 +105,7 @@ final class Connector implements AutoCloseable {
   private Connection connect() throws SQLException {
     Properties properties = properties();
     try {
-      Connection connection = dialect.driver().connect(settings.url(), properties);
+      Connection connection = dialect.connect(settings.url(), properties);
       if (connection == null) {
         throw new SQLException("the driver cannot read the URL");
       }

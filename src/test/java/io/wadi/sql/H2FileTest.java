@@ -9,7 +9,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,6 +56,32 @@ class H2FileTest {
           .containsOnly(String.valueOf(Integer.MAX_VALUE));
     }
     assertThat(sql.rows("SCRIPT NODATA")).isNotEmpty().noneMatch(it -> it.contains("WRITE_DELAY"));
+  }
+
+  @Test
+  void itsFolderMayBeMadeByAnotherJobMeanwhile() throws Exception {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      for (int round = 0; round < 40; round++) {
+        CyclicBarrier together = new CyclicBarrier(2);
+        List<Callable<Optional<String>>> jobs = new ArrayList<>();
+        for (String name : List.of("one", "other")) {
+          String url = "jdbc:h2:" + folder.resolve(round + "/" + name);
+          jobs.add(
+              () -> {
+                try (Database database = new Database(DatabaseSettings.of(url))) {
+                  together.await();
+                  return database.definition("job");
+                }
+              });
+        }
+        for (Future<Optional<String>> job : threads.invokeAll(jobs)) {
+          assertThat(job.get()).isEmpty();
+        }
+      }
+    } finally {
+      threads.shutdown();
+    }
   }
 
   @Test

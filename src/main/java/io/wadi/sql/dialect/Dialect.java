@@ -1,11 +1,14 @@
 package io.wadi.sql.dialect;
 
 import io.wadi.event.ConfigurationException;
+import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /** One kind of database, at one URL. */
 public interface Dialect {
@@ -31,6 +34,11 @@ public interface Dialect {
   String name();
 
   Driver driver();
+
+  /** Null if the driver cannot read the URL. */
+  default @Nullable Connection connect(String url, Properties properties) throws SQLException {
+    return driver().connect(url, properties);
+  }
 
   /** What the URL sets, by lower-case name. */
   Map<String, String> options();

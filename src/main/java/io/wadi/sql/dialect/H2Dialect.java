@@ -1,13 +1,16 @@
 package io.wadi.sql.dialect;
 
 import io.wadi.event.ConfigurationException;
+import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import org.h2.api.ErrorCode;
 import org.h2.engine.SysProperties;
 import org.h2.jdbc.JdbcException;
+import org.jspecify.annotations.Nullable;
 
 /** H2, embedded or shared between processes on one machine. */
 final class H2Dialect implements Dialect {
@@ -49,6 +52,21 @@ final class H2Dialect implements Dialect {
   @Override
   public Driver driver() {
     return org.h2.Driver.load();
+  }
+
+  /**
+   * H2 fails if somebody else makes its folder just as it does, as the lake may on a first start.
+   */
+  @Override
+  public @Nullable Connection connect(String url, Properties properties) throws SQLException {
+    try {
+      return driver().connect(url, properties);
+    } catch (SQLException e) {
+      if (e.getErrorCode() != ErrorCode.FILE_CREATION_FAILED_1) {
+        throw e;
+      }
+      return driver().connect(url, properties);
+    }
   }
 
   @Override
